@@ -1,0 +1,15 @@
+from .errors import InkglassError as InkglassError
+from .files.images import read_image as read_image
+from .files.scan import Scan as Scan
+from .files.scans import read_scan as read_scan
+from .glass.design.designer import design_panel as design_panel
+from .glass.design.segmentation import segment as segment
+from .glass.panel import Panel as Panel
+from .glass.window.bake import build_window as build_window
+from .glass.window.settings import Lighting as Lighting
+from .glass.window.window import Window as Window
+from .ink.drawing import Drawing as Drawing
+from .ink.portrait import draw_portrait as draw_portrait
+from .ink.surface.surface import Surface as Surface
+from .ink.surface.surface import prepare_surface as prepare_surface
+from .ink.view import View as View

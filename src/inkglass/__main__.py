@@ -1,0 +1,3 @@
+from inkglass.cli import main
+
+main()

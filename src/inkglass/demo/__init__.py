@@ -1,0 +1,1 @@
+"""Sample inputs that need no download."""

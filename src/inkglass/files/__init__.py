@@ -1,0 +1,1 @@
+"""Reading inputs and writing outputs, safely and within stated limits."""

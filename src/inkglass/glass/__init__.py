@@ -1,0 +1,1 @@
+"""Image -> regions -> Panel -> Window, after Setlur and Wilkinson (2006)."""

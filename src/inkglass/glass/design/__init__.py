@@ -1,0 +1,1 @@
+"""From a photo to the seams and pieces of a panel."""

@@ -1,0 +1,1 @@
+"""Sheets of glass, generated or photographed, and the choice among them."""

@@ -1,0 +1,1 @@
+"""The workshop's files: cartoons, cutting paths and shopping lists."""

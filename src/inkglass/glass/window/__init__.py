@@ -1,0 +1,1 @@
+"""A panel baked into maps and lit."""

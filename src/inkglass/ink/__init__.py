@@ -1,0 +1,1 @@
+"""Scan -> Surface -> Lines -> Drawing, after Huang, Martin, Rosin, Meng and Yang (2008)."""

@@ -1,0 +1,67 @@
+"""Strokes on a page: what every output of a portrait is made from."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from inkglass.arrays import Floats, Ints
+
+
+class Kind(IntEnum):
+    """What a stroke depicts."""
+
+    CONTOUR = 0
+    BORDER = 1
+    CREASE = 2
+    SUGGESTIVE = 3
+    VALLEY = 4
+    RIDGE = 5
+    APPARENT_RIDGE = 6
+    TONE = 7
+    HATCH = 8
+    SKETCH = 9
+    FEATURE = 10
+
+
+class Pen(IntEnum):
+    """The plotter layer of a stroke."""
+
+    OUTLINE = 1
+    HATCH = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Strokes:
+    """S polylines packed end to end: stroke i has the points ``starts[i]:starts[i + 1]``.
+
+    Page units: the origin is top left, y is down, and the page's longer side is 1. The ink of a
+    stroke is the union of discs along it, and no point of it is inked twice by that stroke.
+    """
+
+    starts: Ints
+    """(S + 1,) int32. Every stroke has two points or more."""
+    ids: Ints
+    """(S,) int64. A tone stroke keeps its id in every view; its visible runs share that id."""
+    kinds: Ints
+    """(S,) int32 `Kind`."""
+    pens: Ints
+    """(S,) int32 `Pen`."""
+    points: Floats
+    """(P, 2) float32, page units."""
+    positions: Floats
+    """(P, 3) float32, on the surface."""
+    widths: Floats
+    """(P,) float32, page units."""
+    opacities: Floats
+    """(P,) float32, from 0 to 1."""
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """Strokes, the page they lie on, and the colours of both."""
+
+    strokes: Strokes
+    page: tuple[float, float]
+    """Width and height in page units; the larger is 1."""
+    ink: tuple[int, int, int] = (20, 18, 24)
+    paper: tuple[int, int, int] | None = (255, 255, 255)
+    """None is transparent."""

@@ -1,0 +1,1 @@
+"""A drawing as pixels and as vector files."""

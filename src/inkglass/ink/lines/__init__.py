@@ -1,0 +1,1 @@
+"""The visible feature lines of a surface in one view, chained into paths."""

@@ -1,0 +1,1 @@
+"""Shaders, which turn line paths and tone into strokes."""

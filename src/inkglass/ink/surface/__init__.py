@@ -1,0 +1,1 @@
+"""Everything about a shape that does not depend on the view."""
