@@ -1,0 +1,1 @@
+"""From a raw scan to a mesh that is ready to draw."""
