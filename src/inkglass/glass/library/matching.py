@@ -1,0 +1,148 @@
+"""Choosing a glass for each region (Setlur and Wilkinson, section 3.2).
+
+The five swatches with the greatest histogram intersection (Swain and Ballard, 1991) are ranked
+again by Gabor features, and the seed picks one of the best three. We depart in three ways. Bins are
+soft, and colour distance breaks ties, so that flat colours in neighbouring bins still meet. A
+swatch much further off in colour than the best is dropped, which a small library needs. And with a
+limit on colours, one search serves a whole group of like regions; see `palette`.
+"""
+
+import cv2
+import numpy as np
+
+from inkglass.arrays import Bytes, Floats, Ints, Mask
+from inkglass.errors import InkglassError
+from inkglass.glass.library import colours, gabor, palette
+from inkglass.glass.library.families import SAMPLES
+from inkglass.glass.library.glass import Glass, Recipe
+from inkglass.glass.library.library import Library, load_library, spread_samples
+from inkglass.glass.library.settings import MatchingSettings
+
+_BIN_WIDTH = 6.0  # Lab units
+_BIN_CENTRES = _BIN_WIDTH * np.arange(-4, 5, dtype=np.float32)
+_NEAREST = 64  # Swatches further down the order of mean colour never win on their histograms.
+_TEXTURE_SIDE = 160  # pixels: on a panel of the default size, the scale of the swatches
+_LIVELY = 4.0  # the least spread of lightness that a luminous piece asks of its glass
+
+
+def soft_histogram(samples: Floats, centre: Floats) -> Floats:
+    """(..., n, 3) Lab colours as shares of 729 Gaussian bins on a grid around `centre`."""
+    offsets = ((samples - centre)[..., None] - _BIN_CENTRES) / _BIN_WIDTH
+    weights = np.exp(-np.minimum(offsets**2, 25), dtype=np.float32) / np.float32(np.sqrt(np.pi))
+    lightness, a, b = np.moveaxis(weights, -2, 0)
+    tints = (a[..., None] * b[..., None, :]).reshape(*a.shape[:-1], -1)
+    bins = lightness.swapaxes(-1, -2) @ tints / samples.shape[-2]
+    return np.reshape(bins, (*samples.shape[:-2], -1))
+
+
+def shortlist(
+    samples: Floats, features: Floats, library: Library, settings: MatchingSettings, calm: bool
+) -> Ints:
+    """The best swatches, best first, for a region's (n, 3) Lab colours and its Gabor features."""
+    mean = samples.mean(axis=0)
+    errors = np.sqrt(palette.mismatch(mean[None], library.means)[0])
+    nearest = np.argsort(errors, kind="stable")[:_NEAREST]
+    errors = errors[nearest]
+    if calm:
+        errors = errors + [_unrest(library, index) for index in nearest]
+    if settings.tolerance is not None:
+        close = errors <= errors.min() + (0 if calm else settings.tolerance)
+        nearest, errors = nearest[close], errors[close]
+    histograms = soft_histogram(library.samples[nearest], mean)
+    intersections = np.minimum(histograms, soft_histogram(samples, mean)).sum(axis=1)
+    best = nearest[np.argsort(1e-3 * errors - intersections, kind="stable")[: settings.by_colour]]
+    distances = gabor.feature_distances(features, library.features(best))
+    return best[np.argsort(distances, kind="stable")[: settings.by_texture]]
+
+
+def _unrest(library: Library, index: int) -> float:
+    """How much a glass would disturb paint on it, in Lab units: by its streaks, or by being clear."""
+    source = library.glasses[index].source
+    opacity = min(source.opacities) if isinstance(source, Recipe) else source.opacity
+    return float(1.5 * library.samples[index, :, 0].std() + 8 * (1 - opacity))
+
+
+def _region_samples(photo: Bytes, labels: Ints, count: int, calm: Mask) -> Floats:
+    """(count, SAMPLES, 3) Lab colours that are typical of each region."""
+    pixels = np.argsort(labels.ravel().astype(np.int16), kind="stable")
+    starts = np.searchsorted(labels.ravel()[pixels], np.arange(count + 1))
+    places = starts[:-1, None] + np.diff(starts)[:, None] * (np.arange(256) + 0.5) / 256
+    # A region too small to own a pixel takes the next one in this order.
+    chosen = pixels[np.minimum(places.astype(int), len(pixels) - 1)]
+    lab = colours.lab_from_srgb(photo.reshape(-1, photo.shape[2])[chosen, :3])
+    # Paint can only darken, so the glass under it follows the region's lighter half.
+    floor = np.where(calm, np.median(lab[..., 0], axis=1), -1)
+    return np.stack([spread_samples(x[x[:, 0] >= low]) for x, low in zip(lab, floor, strict=True)])
+
+
+def _region_features(photo: Bytes, labels: Ints, count: int) -> Floats:
+    shrink = min(1.0, _TEXTURE_SIDE / max(labels.shape))
+    width, height = (
+        cv2.getOptimalDFTSize(round(side * shrink) or 1) for side in labels.shape[::-1]
+    )
+    small = np.asarray(cv2.resize(photo, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
+    owners = cv2.resize(labels, (width, height), interpolation=cv2.INTER_NEAREST_EXACT)
+    lightness = colours.lab_from_srgb(small[..., :3])[..., 0]
+    return gabor.region_features(lightness, np.asarray(owners, np.int32), count)
+
+
+def _enlivened(deviations: Floats, amount: float) -> Floats:
+    """A flat region would otherwise always get the flattest glass."""
+    lacking = np.sqrt(max((amount * _LIVELY) ** 2 - deviations[:, 0].var(), 0))
+    return deviations + np.outer(np.linspace(-1.7, 1.7, SAMPLES), [lacking, 0, 0])
+
+
+def choose_glass(
+    photo: Bytes,
+    labels: Ints,
+    library: Library | None = None,
+    settings: MatchingSettings | None = None,
+    seed: int = 0,
+    importance: Floats | None = None,
+    calm: Mask | None = None,
+) -> list[Glass]:
+    """One glass for each region of an (H, W, 3) sRGB photo.
+
+    `labels` is (H, W), numbered from 0; negative labels are left out. For each region, `importance`
+    says how much its colour matters (1 for background, about 3 for the subject), and `calm` asks
+    for plain opal, as under a painted face.
+    """
+    library, settings = library or load_library(), settings or MatchingSettings()
+    if labels.shape != photo.shape[:2] or labels.max() < 0:
+        raise InkglassError("labels must have the photo's height and width, and mark a region")
+    labels = np.maximum(labels, -1).astype(np.int32)
+    count = int(labels.max()) + 1 if importance is None else len(importance)
+    importance = np.ones(count) if importance is None else np.asarray(importance, float)
+    calm = np.zeros(count, bool) if calm is None else np.asarray(calm, bool)
+    area = np.bincount(labels.ravel() + 1, minlength=count + 1)[1:] + 1.0
+
+    samples = _region_samples(photo, labels, count, calm)
+    features = _region_features(photo, labels, count)
+    means = samples.mean(axis=1)
+    wanted = palette.luminous(means, area, settings.luminosity * np.where(calm, 0.45, 1))
+    weights = np.sqrt(area) * importance
+    groups = np.arange(count)
+    if settings.colors is not None:
+        groups = palette.group(np.column_stack([wanted, 12 * calm]), weights, settings.colors)
+
+    random = np.random.default_rng(seed)
+    picks = []
+    for members in (np.flatnonzero(groups == each) for each in range(groups.max() + 1)):
+        share = weights[members] / weights[members].sum()
+        is_calm = bool(calm[members].any())
+        deviations = np.tensordot(share, samples[members] - means[members, None], 1)
+        typical = share @ wanted[members] + _enlivened(deviations, settings.luminosity)
+        best = shortlist(typical, share @ features[members], library, settings, is_calm)
+        picks.append(best[int(random.random() * len(best))])
+    chosen = np.array(picks)[groups]
+
+    if settings.colors is not None:
+        whole_library = len(library.glasses) <= settings.colors
+        stock = np.arange(len(library.glasses)) if whole_library else np.unique(chosen)
+        costs = palette.mismatch(wanted, library.means[stock]) + 12 * (stock != chosen[:, None])
+        costs[calm] += np.square([_unrest(library, index) for index in stock])
+        chosen = stock[
+            palette.keep_contrast(wanted, library.means[stock], costs, labels, importance)
+        ]
+    glasses = {index: library.glasses[index] for index in set(chosen.tolist())}
+    return [glasses[index] for index in chosen.tolist()]

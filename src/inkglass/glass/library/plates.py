@@ -1,0 +1,100 @@
+"""The random fields from which all generated glass is made.
+
+Streaky glass is a stirred ladle rolled flat, and is seen through its whole thickness. A boundary
+between two colours therefore looks sharp where it stands upright in the sheet, and fades where it
+lies flat. A plate sums many such veils once, so that a pixel pays for one look-up, not for each.
+"""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from inkglass.arrays import Floats
+
+SIDE = 512
+FLOW, CLOUDS, VEILS, RIBBONS, SPOTS, SWELL, DIMPLES, GRIT = range(8)
+
+_CYCLES = np.hypot(np.fft.fftfreq(SIDE, 1 / SIDE)[:, None], np.fft.rfftfreq(SIDE, 1 / SIDE)).astype(
+    np.float32
+)
+
+
+def _standard(field: Floats) -> Floats:
+    return (field - field.mean()) / field.std()
+
+
+def _noise(random: np.random.Generator, lowest: float, highest: float, falloff: float) -> Floats:
+    """Periodic noise with power between two frequencies, in cycles across the plate."""
+    band = _CYCLES**2 / (_CYCLES**2 + lowest**2) ** (1 + falloff / 2)
+    band *= np.exp(-np.minimum((_CYCLES / highest) ** 2, 30))
+    phase = random.random(_CYCLES.shape, np.float32) * np.float32(2 * np.pi)
+    return _standard(np.fft.irfft2(band * (np.cos(phase) + np.complex64(1j) * np.sin(phase))))
+
+
+def _moved(field: Floats, random: np.random.Generator) -> Floats:
+    """A copy that is as good as independent, for the price of a shift."""
+    down, across, flip = (random.random(3) * SIDE).astype(int)
+    return np.roll(field[:: 1 if flip % 2 else -1], (down, across), (0, 1))
+
+
+def _stirred(field: Floats, push_x: Floats, push_y: Floats) -> Floats:
+    steps = np.arange(SIDE, dtype=np.float32)
+    x, y = steps + push_x, steps[:, None] + push_y
+    return np.asarray(cv2.remap(field, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP))
+
+
+def _layers(random: np.random.Generator, fold: Floats, tilt: Floats) -> tuple[Floats, Floats]:
+    """Overlaid veils, which step from one colour to another, and thin ribbons seen edge on."""
+    veils, ribbons = np.zeros((2, SIDE, SIDE), np.float32)
+    blur, strength = 0.035 + 0.55 * tilt * tilt, np.maximum(tilt + 0.3, 0)
+    for _ in range(7):
+        across = (_moved(fold, random) + (random.random() - 0.5)) / _moved(blur, random)
+        edge_on = 1 / (1 + across * across)
+        veils += across * np.sqrt(edge_on)
+        ribbons += edge_on * _moved(strength, random)
+    return _standard(veils), _standard(ribbons)
+
+
+def _slopes(height: Floats) -> tuple[Floats, Floats]:
+    across, down = (np.roll(height, -1, axis) - np.roll(height, 1, axis) for axis in (1, 0))
+    return across / across.std(), down / across.std()
+
+
+def _dimples(random: np.random.Generator) -> Floats:
+    """Close-packed hollows, 48 across the plate, as a hammered roller leaves them."""
+    rows, columns = np.mgrid[:56, :48] + 0.62 * random.random((2, 56, 48))
+    columns += np.arange(56)[:, None] % 2 / 2
+    clear = np.ones((SIDE, SIDE), np.uint8)
+    clear[(rows * SIDE / 56).astype(int) % SIDE, (columns * SIDE / 48).astype(int) % SIDE] = 0
+    distance = cv2.distanceTransform(np.pad(clear, 16, "wrap"), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    return np.asarray(cv2.GaussianBlur(distance**2, (0, 0), 1.1))[16:-16, 16:-16]
+
+
+@cache
+def plates() -> Floats:
+    """(8, SIDE, SIDE, 2) periodic fields of unit variance. The last three are slopes."""
+    random = np.random.default_rng(1848)
+    flow, clouds = _noise(random, 3, 22, 2.6), _noise(random, 5, 150, 1.75)
+    spots, swell = _noise(random, 30, 26, 0), _noise(random, 45, 60, 1.5)
+    fold = _stirred(_noise(random, 4, 60, 2.5), 9 * _moved(flow, random), 9 * _moved(flow, random))
+    veils, ribbons = _layers(random, fold, _moved(flow, random))
+    grit = np.sqrt(swell**2 + 0.15) + 0.6 * _moved(swell, random)
+
+    def twice(field: Floats) -> tuple[Floats, Floats]:
+        return field, _moved(field.T, random)
+
+    pairs = (
+        twice(flow),
+        twice(clouds),
+        twice(_standard(veils + 0.3 * ribbons)),
+        (veils, _standard(ribbons - 0.4 * veils)),
+        (spots, _moved(flow, random)),
+        _slopes(swell),
+        _slopes(_dimples(random)),
+        _slopes(grit),
+    )
+    fields = np.empty((len(pairs), SIDE, SIDE, 2), np.float32)
+    for plate, (first, second) in zip(fields, pairs, strict=True):
+        plate[..., 0], plate[..., 1] = first, second
+    return fields
