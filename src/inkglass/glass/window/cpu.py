@@ -1,0 +1,175 @@
+"""The optics as a Numba kernel.
+
+A run of pixels goes through one step at a time, so that the arithmetic is vectorised and only the
+texture look-ups are not. Texels stay packed as four bytes, and are filtered as a GPU filters them.
+"""
+
+from typing import Any
+
+import cv2
+import numpy as np
+
+from inkglass.arrays import Bytes, Floats, Ints
+from inkglass.glass.window import optics
+from inkglass.glass.window.bands import in_bands
+from inkglass.glass.window.optics import F, Rays, Rig, inlined
+from inkglass.glass.window.rig import GLOW_WEIGHTS, Shot
+from inkglass.jit import device, kernel
+
+_RUN = 256
+# Where each quantity starts in the two scratch arrays. Those of `Rays` come first.
+_PANEL_X, _PANEL_Y, _MAP_U, _MAP_V, _PICTURE_U, _PICTURE_V = range(12 * _RUN, 18 * _RUN, _RUN)
+_COLOUR, _SURFACE, _BEHIND, _FRONT, _GLOW = range(0, 5 * _RUN, _RUN)
+U32, U64 = np.uint32, np.uint64
+
+
+@inlined
+def _unpacked(texel: Any) -> optics.Texel:
+    level = F(1 / 255)
+    return (
+        F(np.int32(texel & U32(255))) * level,
+        F(np.int32(texel >> U32(8) & U32(255))) * level,
+        F(np.int32(texel >> U32(16) & U32(255))) * level,
+        F(np.int32(texel >> U32(24))) * level,
+    )
+
+
+@inlined
+def _mixed(first: Any, second: Any, share: Any) -> Any:
+    """Four 16-bit lanes at once; `share` is out of 256."""
+    total = first * (U64(256) - share) + second * share + U64(0x0080008000800080)
+    return total >> U64(8) & U64(0x00FF00FF00FF00FF)
+
+
+@inlined
+def _lanes(texel: Any) -> Any:
+    return (U64(texel) | U64(texel) << U64(24)) & U64(0x00FF00FF00FF00FF)
+
+
+@device
+def _look_up(texture: Ints, work: Floats, at: Any, texels: Ints, into: Any, count: Any) -> None:
+    """Bilinear, clamped to the edge. The u are at `at` in `work`, and the v one run further on."""
+    height, width = texture.shape
+    for i in range(count):
+        x = np.int64(work[U64(at + i)] * F(256 * width)) - 128
+        y = np.int64(work[U64(at + i + _RUN)] * F(256 * height)) - 128
+        x, y = min(max(x, 0), 256 * width - 256), min(max(y, 0), 256 * height - 256)
+        left, top, across = U64(x >> 8), U64(y >> 8), U64(x & 255)
+        right, bottom = U64(x + 255 >> 8), U64(y + 255 >> 8)
+        upper = _mixed(_lanes(texture[top, left]), _lanes(texture[top, right]), across)
+        lower = _mixed(_lanes(texture[bottom, left]), _lanes(texture[bottom, right]), across)
+        lanes = _mixed(upper, lower, U64(y & 255))
+        texels[U64(into + i)] = lanes | lanes >> U64(24)
+
+
+@kernel
+def _light_rows(
+    rig: Rig,
+    textures: tuple[Ints, ...],
+    picture_box: Floats,
+    maps_box: Floats,
+    head_on: bool,
+    first_row: int,
+    last_row: int,
+    work: Floats,
+    texels: Ints,
+    picture: Ints,
+) -> None:
+    colour, surface, behind, front, glow = textures
+    height, width = picture.shape
+    step_x, step_y = picture_box[2] / F(width), picture_box[3] / F(height)
+    map_x, map_y, per_x, per_y = maps_box[0], maps_box[1], F(1) / maps_box[2], F(1) / maps_box[3]
+    front_side = F(front.shape[0] - 0.01)
+    for row in range(first_row, last_row):
+        y = picture_box[1] + (F(row) + F(0.5)) * step_y
+        for start in range(0, width, _RUN):
+            count = min(_RUN, width - start)
+            left = picture_box[0] + (F(start) + F(0.5)) * step_x
+            for i in range(count):
+                x = left + F(np.int32(i)) * step_x
+                panel_x, panel_y = optics.panel_position(rig, x, y)
+                work[_PANEL_X + i], work[_PANEL_Y + i] = panel_x, panel_y
+                work[_MAP_U + i] = (panel_x - map_x) * per_x
+                work[_MAP_V + i] = (panel_y - map_y) * per_y
+                work[_PICTURE_U + i] = F(0.5) + F(0.5) * x / rig.half_size[0]
+                work[_PICTURE_V + i] = F(0.5) + F(0.5) * y / rig.half_size[1]
+            if head_on:
+                for i in range(count):
+                    texels[_COLOUR + i] = colour[U64(row), U64(start + i)]
+                    texels[_SURFACE + i] = surface[U64(row), U64(start + i)]
+            else:
+                _look_up(colour, work, U32(_MAP_U), texels, U32(_COLOUR), count)
+                _look_up(surface, work, U32(_MAP_U), texels, U32(_SURFACE), count)
+
+            for i in range(count):
+                rays = optics.cast_rays(
+                    rig, work[_PANEL_X + i], work[_PANEL_Y + i], _unpacked(texels[_SURFACE + i])
+                )
+                work[i], work[i + _RUN], work[i + 2 * _RUN], work[i + 3 * _RUN] = rays[:4]
+                work[i + 4 * _RUN], work[i + 5 * _RUN], work[i + 6 * _RUN] = rays[4:7]
+                work[i + 7 * _RUN], work[i + 8 * _RUN], work[i + 9 * _RUN] = rays[7:10]
+                work[i + 10 * _RUN], work[i + 11 * _RUN] = rays[10:]
+
+            _look_up(behind, work, U32(0), texels, U32(_BEHIND), count)
+            for i in range(count):  # Reflections are faint, so the nearest texel will do.
+                u = min(max(work[i + 2 * _RUN], F(0)), F(1)) * front_side
+                v = min(max(work[i + 3 * _RUN], F(0)), F(1)) * front_side
+                texels[_FRONT + i] = front[U32(v), U32(u)]
+            if rig.bloom > 0:
+                _look_up(glow, work, U32(_PICTURE_U), texels, U32(_GLOW), count)
+
+            for i in range(count):
+                rays = Rays(
+                    F(0), F(0), F(0), F(0),
+                    work[i + 4 * _RUN], work[i + 5 * _RUN], work[i + 6 * _RUN], work[i + 7 * _RUN],
+                    work[i + 8 * _RUN], work[i + 9 * _RUN], work[i + 10 * _RUN], work[i + 11 * _RUN],
+                )  # fmt: skip
+                light = optics.shade(
+                    rig,
+                    rays,
+                    _unpacked(texels[_COLOUR + i]),
+                    _unpacked(texels[_BEHIND + i])[:3],
+                    _unpacked(texels[_FRONT + i])[:3],
+                )
+                work[i], work[i + _RUN], work[i + 2 * _RUN] = light
+            for i in range(count):
+                light = work[i], work[i + _RUN], work[i + 2 * _RUN]
+                red, green, blue = optics.tone(rig, light, _unpacked(texels[_GLOW + i])[:3])
+                picture[U64(row), U64(start + i)] = (
+                    np.int32(F(254.9) * red + F(0.3))
+                    | np.int32(F(254.9) * green + F(0.3)) << 8
+                    | np.int32(F(254.9) * blue + F(0.3)) << 16
+                )
+
+
+def _packed(texture: Bytes) -> Ints:
+    return texture.view(U32)[..., 0]
+
+
+def _draw(shot: Shot, glow: Bytes) -> Bytes:
+    picture = np.empty((shot.height, shot.width, 4), np.uint8)
+    maps = shot.colour, shot.surface, shot.scene.behind, shot.scene.front, glow
+    boxes = np.array([shot.picture_box, shot.maps_box], F)
+    head_on = shot.rig.eye[:2] == (0, 0) and shot.picture_box == shot.maps_box
+
+    def draw_band(first: int, last: int) -> None:
+        scratch = np.empty(18 * _RUN, F), np.zeros(5 * _RUN, U32)
+        textures = tuple(map(_packed, maps))
+        _light_rows(
+            shot.rig, textures, boxes[0], boxes[1], head_on, first, last, *scratch, _packed(picture)
+        )
+
+    in_bands(draw_band, shot.height)
+    return picture
+
+
+def draw(shot: Shot, small: Shot) -> Bytes:
+    """(H, W, 4) bytes, of which the first three are sRGB. `small` is blurred for the bloom."""
+    glow = np.zeros((1, 1, 4), np.uint8)
+    if shot.rig.bloom > 0:
+        light = np.square(_draw(small, glow), dtype=F)
+        blurred = cv2.sepFilter2D(
+            light, -1, GLOW_WEIGHTS, GLOW_WEIGHTS, borderType=cv2.BORDER_REPLICATE
+        )
+        glow = np.asarray(cv2.convertScaleAbs(np.sqrt(blurred)), np.uint8)
+    return _draw(shot, glow)

@@ -1,0 +1,86 @@
+"""A lit panel written in the format that the file's ending names."""
+
+import itertools
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from inkglass import progress
+from inkglass.errors import InkglassError
+from inkglass.files.animation import ANIMATION_ENDINGS, write_animation
+from inkglass.files.images import PICTURE_ENDINGS, write_image
+from inkglass.files.inputs import PathLike
+from inkglass.files.outputs import output_format
+from inkglass.glass.panel import Panel
+from inkglass.glass.window import optics
+from inkglass.glass.window.bake import OVERVIEW_SIZE, bake, build_window, picture_size
+from inkglass.glass.window.settings import WINDOW_ENDINGS, Device, Lighting, OutputSettings
+from inkglass.glass.window.window import PixelBox, Window, centred
+
+TILE_SIDE = 2048
+_LARGEST_WHOLE_WINDOW = 4096  # and the largest texture that every browser and phone takes
+
+
+def render_panel(
+    panel: Panel, size: int = 2048, lighting: Lighting | None = None, device: Device = "cpu"
+) -> Image.Image:
+    """A lit picture of any size. It is baked in tiles, so it needs little more than its own memory."""
+    lighting = lighting or Lighting()
+    width, height = picture_size(panel, size)
+    overview, picture = bake(panel, OVERVIEW_SIZE), Image.new("RGB", (width, height), None)
+    corners = list(itertools.product(range(0, height, TILE_SIDE), range(0, width, TILE_SIDE)))
+    for top, left in progress.track(corners, "Lighting the window"):
+        tile = left, top, min(left + TILE_SIDE, width), min(top + TILE_SIDE, height)
+        seen = _seen_in(tile, (width, height), overview, lighting)
+        picture.paste(bake(panel, size, seen, overview).render(lighting, device, tile), tile)
+    return picture
+
+
+def _seen_in(
+    tile: PixelBox, size: tuple[int, int], overview: Window, lighting: Lighting
+) -> PixelBox:
+    """The pixels of the maps that a tile of the picture shows."""
+    if not (lighting.yaw or lighting.pitch):
+        return tile
+    left, top, width, height = centred(tile, size)
+    corners = np.meshgrid([left, left + width], [top, top + height])
+    hits = np.reshape(optics.panel_position(overview.shots(lighting)[0].rig, *corners), (2, 4))
+    pixels = hits.T * max(size) + np.divide(size, 2)
+    low = np.clip(pixels.min(axis=0) - 2, 0, np.subtract(size, 1)).astype(int)
+    high = np.clip(pixels.max(axis=0) + 3, low + 1, size).astype(int)
+    return int(low[0]), int(low[1]), int(high[0]), int(high[1])
+
+
+def save_window(
+    panel: Panel,
+    path: PathLike,
+    lighting: Lighting | None = None,
+    settings: OutputSettings | None = None,
+) -> None:
+    """Write a picture, an animation, an HTML page, a GLB model, a flat SVG or a ``.panel``."""
+    lighting, settings = lighting or Lighting(), settings or OutputSettings()
+    ending = output_format(path, WINDOW_ENDINGS)
+    animated = ending in ANIMATION_ENDINGS and (settings.frames or ending not in PICTURE_ENDINGS)
+    size = settings.size or (800 if animated else 2048)
+    if ending == ".panel":
+        panel.save(path)
+    elif ending == ".svg":
+        from inkglass.glass.window.svg import write_svg
+
+        write_svg(panel, path, lighting.finish)
+    elif ending in PICTURE_ENDINGS and not animated:
+        write_image(render_panel(panel, size, lighting, settings.device), path)
+    elif size > _LARGEST_WHOLE_WINDOW:
+        raise InkglassError(f"{path}: size can be at most {_LARGEST_WHOLE_WINDOW} for {ending}")
+    elif animated:
+        frames = build_window(panel, size).animate(lighting, settings.frames or 60, settings.device)
+        write_animation(frames, path)
+    elif ending == ".html":
+        from inkglass.glass.window.page import write_page
+
+        write_page(build_window(panel, size), path, lighting, title=Path(path).stem)
+    else:
+        from inkglass.glass.window.glb import write_glb
+
+        write_glb(panel, path, size, lighting.finish)

@@ -1,0 +1,46 @@
+"""How a window is lit, seen and saved."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from inkglass.limits import MAX_OUTPUT_SIDE
+from inkglass.settings import Settings
+
+WINDOW_ENDINGS = (
+    ".png", ".jpg", ".jpeg", ".svg", ".panel", ".html", ".glb", ".gif", ".webp", ".mp4",
+)  # fmt: skip
+Finish = Literal["lead", "black", "silver", "copper"]
+Device = Literal["cpu", "gpu"]
+
+
+class Lighting(Settings):
+    environment: str = "daylight"
+    """daylight, garden, sunset, lightbox, night, or an equirectangular .hdr file or photo."""
+    sun_azimuth: float | None = Field(default=None, ge=-90, le=90)
+    """Degrees to the right of straight behind the window. Default: the environment's own."""
+    sun_elevation: float | None = Field(default=None, ge=-90, le=90)
+    """Degrees above the horizon. Default: the environment's own."""
+    yaw: float = Field(default=0, ge=-60, le=60)
+    """Degrees by which the viewer stands to the right."""
+    pitch: float = Field(default=0, ge=-60, le=60)
+    """Degrees by which the viewer looks from above."""
+    exposure: float = Field(default=0, ge=-6, le=6)
+    """Stops brighter or darker."""
+    bloom: float = Field(default=1, ge=0, le=5)
+    """How much bright glass glows over its neighbours; 0 is none."""
+    finish: Finish | None = None
+    """The metal's colour. Default: lead for came, black patina for foil."""
+    gloss: float = Field(default=1, ge=0, le=1)
+    """How much the metal shines; 0 is wholly dull."""
+    surround: float = Field(default=0.3, ge=0, le=1)
+    """How bright the scene is around a shaped or tilted panel; 0 is black."""
+
+
+class OutputSettings(Settings):
+    size: int | None = Field(default=None, ge=1, le=MAX_OUTPUT_SIDE)
+    """The longer side in pixels. Default: 2048, or 800 for an animation."""
+    frames: int | None = Field(default=None, ge=1, le=10_000)
+    """Frames in an animation of the sun and the viewpoint. Default: 60, or a still for .webp."""
+    device: Device = "cpu"
+    """Where to light the window. gpu needs the gpu extra and an OpenGL 3.3 driver."""
