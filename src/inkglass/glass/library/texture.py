@@ -118,10 +118,12 @@ def _eased(value: Any) -> Any:
     return value * value * (F(3) - F(2) * value)
 
 
-@device
-def normal_level(component: Any) -> Any:
-    """A normal's x or y as a byte. The square root spends most levels on gentle slopes."""
-    return F(128.5) + np.copysign(F(127) * np.sqrt(min(abs(component), F(1))), component)
+def normal_levels(component: Any) -> Any:
+    """A normal's x or y, to be stored in a byte. The root spends most levels on gentle slopes."""
+    return F(128.5) + np.copysign(F(127) * np.sqrt(np.minimum(abs(component), F(1))), component)
+
+
+normal_level = device(normal_levels)
 
 
 @device

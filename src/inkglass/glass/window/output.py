@@ -15,8 +15,10 @@ from inkglass.files.outputs import output_format
 from inkglass.glass.panel import Panel
 from inkglass.glass.window import optics
 from inkglass.glass.window.bake import OVERVIEW_SIZE, bake, build_window, picture_size
+from inkglass.glass.window.rig import build_rig
+from inkglass.glass.window.scenes import load_scene
 from inkglass.glass.window.settings import WINDOW_ENDINGS, Device, Lighting, OutputSettings
-from inkglass.glass.window.window import PixelBox, Window, centred
+from inkglass.glass.window.window import PixelBox, centred
 
 TILE_SIDE = 2048
 _LARGEST_WHOLE_WINDOW = 4096  # and the largest texture that every browser and phone takes
@@ -28,24 +30,24 @@ def render_panel(
     """A lit picture of any size. It is baked in tiles, so it needs little more than its own memory."""
     lighting = lighting or Lighting()
     width, height = picture_size(panel, size)
-    overview, picture = bake(panel, OVERVIEW_SIZE), Image.new("RGB", (width, height), None)
+    overview = bake(panel, OVERVIEW_SIZE) if lighting.bloom else None
+    picture = Image.new("RGB", (width, height), None)
     corners = list(itertools.product(range(0, height, TILE_SIDE), range(0, width, TILE_SIDE)))
     for top, left in progress.track(corners, "Lighting the window"):
         tile = left, top, min(left + TILE_SIDE, width), min(top + TILE_SIDE, height)
-        seen = _seen_in(tile, (width, height), overview, lighting)
+        seen = _seen_in(tile, (width, height), lighting)
         picture.paste(bake(panel, size, seen, overview).render(lighting, device, tile), tile)
     return picture
 
 
-def _seen_in(
-    tile: PixelBox, size: tuple[int, int], overview: Window, lighting: Lighting
-) -> PixelBox:
+def _seen_in(tile: PixelBox, size: tuple[int, int], lighting: Lighting) -> PixelBox:
     """The pixels of the maps that a tile of the picture shows."""
     if not (lighting.yaw or lighting.pitch):
         return tile
     left, top, width, height = centred(tile, size)
     corners = np.meshgrid([left, left + width], [top, top + height])
-    hits = np.reshape(optics.panel_position(overview.shots(lighting)[0].rig, *corners), (2, 4))
+    rig = build_rig(lighting, load_scene(lighting.environment), size, "lead")
+    hits = np.reshape(optics.panel_position(rig, *corners), (2, 4))
     pixels = hits.T * max(size) + np.divide(size, 2)
     low = np.clip(pixels.min(axis=0) - 2, 0, np.subtract(size, 1)).astype(int)
     high = np.clip(pixels.max(axis=0) + 3, low + 1, size).astype(int)

@@ -9,6 +9,7 @@ from shapely import MultiPolygon
 
 from inkglass.arrays import Bytes, Floats
 from inkglass.glass.library.colours import linear_from_srgb
+from inkglass.glass.library.texture import normal_levels
 from inkglass.glass.panel import PAINT_COLOUR, Paint, Wash
 
 _SUPERSAMPLING = 4
@@ -85,7 +86,7 @@ def apply_paint(paint: Paint, grid: Grid, colour: Bytes, surface: Bytes) -> None
         height = cv2.GaussianBlur(covered, (0, 0), bevel)
         for axis in (0, 1):
             slope = -0.25 * bevel * cv2.Sobel(height, -1, 1 - axis, axis)
-            level = 128.5 + 127 * np.sign(slope) * np.sqrt(np.minimum(np.abs(slope), 0.7))
+            level = normal_levels(np.clip(slope, -0.7, 0.7))
             surface[crop][..., axis] = np.where(covered > 0.5, level, surface[crop][..., axis])
         surface[crop][..., 2] = 255 * covered
         colour[crop][..., 3] = colour[crop][..., 3] * (1 - covered) + 150 * covered
