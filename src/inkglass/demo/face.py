@@ -30,8 +30,7 @@ def _mound(
         * bell(y - slant * (side - centre[0]), centre[1], spread[1])
         for side in (-x, x)
     )
-    both: Floats = left + right
-    return both
+    return left + right
 
 
 def _brow_y(x: Floats) -> Floats:
@@ -40,7 +39,7 @@ def _brow_y(x: Floats) -> Floats:
 
 def _planes(x: Floats, y: Floats) -> Floats:
     brow = bell(y, _brow_y(x), 8) * _mound(x, 0 * y, (36, 0), (22, 1))
-    return (
+    relief: Floats = (
         1.2 * brow
         - 8.5 * _mound(x, y, (23, 1.5), (15, 14))  # eye socket
         - 4.5 * _mound(x, y, (44, 0), (14, 13))
@@ -53,6 +52,7 @@ def _planes(x: Floats, y: Floats) -> Floats:
         - 1.8 * _mound(x, y, (19, -80), (10, 7), 0.3)
         + 2.2 * _mound(x, y, (9, -100), (15, 12))  # chin
     )
+    return relief
 
 
 def _eyelids(x: Floats) -> tuple[Floats, Floats]:

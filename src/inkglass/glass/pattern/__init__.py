@@ -1,1 +1,1 @@
-"""The workshop's files: cartoons, cutting paths and shopping lists."""
+"""The workshop's files: a cartoon to print, outlines to cut and a list to shop from."""
