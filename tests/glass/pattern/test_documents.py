@@ -161,3 +161,11 @@ def test_a_long_shopping_list_runs_on_and_keeps_every_name(booklet):
     assert len(listed) > 1
     assert all(name in "".join(listed) for name in names)
     assert sum(bool(re.match(r"Mat \d+: G", text)) for _, text in pages) == 64
+
+
+@pytest.mark.parametrize(
+    ("side_mm", "sheet"), [(40, "10 x 8 in"), (250, "12 x 12 in"), (350, "24 x 16 in")]
+)
+def test_generated_glass_is_bought_in_the_smallest_retail_size(side_mm, sheet, table):
+    panel = grid_panel(1, 1, side_mm, [plain_glass("G", "Green", (0, 99, 0))], unit="in")
+    assert table(panel)[0]["sheet size"] == sheet

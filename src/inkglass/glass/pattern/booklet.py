@@ -1,6 +1,7 @@
 """The PDF: overview, shopping list, page map, cartoon, paint guide and sheet layouts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ from reportlab.lib.units import mm
 from inkglass.glass.panel import PAINT_COLOUR, Panel
 from inkglass.glass.pattern.materials import Materials, Units
 from inkglass.glass.pattern.nesting import Sheet
-from inkglass.glass.pattern.pages import BLACK, GREY, MARGIN_MM, PALE, WHITE, Box, Pages
+from inkglass.glass.pattern.pages import BLACK, GREY, MARGIN_MM, PALE, WHITE, Box, Pages, wrap
 from inkglass.glass.pattern.plan import Layer, Plan, roomiest_point, sheet_caption, sheet_plan
 from inkglass.glass.pattern.settings import PatternSettings
 from inkglass.glass.pattern.shopping_page import draw_shopping_list
@@ -43,7 +44,8 @@ def write_booklet(
     cartoon = "Cartoon, MIRRORED: seen from the back" if settings.mirror else "Cartoon"
 
     pages = Pages(path, settings.title)
-    pages.start(page_mm, "Overview, seen from the front", bookmark=True)
+    wide = panel.width_mm > 1.35 * panel.height_mm
+    pages.start(page_mm[::-1] if wide else page_mm, "Overview, seen from the front", bookmark=True)
     _draw_overview(pages, panel, _summary(panel, materials, settings))
     draw_shopping_list(pages, page_mm, materials, settings)
     pages.start(page_mm, "Printing and joining the cartoon", bookmark=True)
@@ -54,12 +56,7 @@ def write_booklet(
     for ordinal, sheet in enumerate(sheets, 1):
         kind = settings.layout.removesuffix("s").title()
         pages.start(page_mm[::-1], f"{kind} {sheet_caption(ordinal, sheet)}", bookmark=ordinal == 1)
-        note = f"{units.length(*sheet.size_mm)}, with the grain left to right. Not at true size."
-        pages.text(note, MARGIN_MM, _TOP_MM - 2, 3, colour=GREY)
-        x, y, scale = _fit(pages, (0, 0, *sheet.size_mm), _TOP_MM + 2, pages.height - MARGIN_MM)
-        plan = sheet_plan(sheet)
-        with pages.placed(x, y, scale):
-            pages.marks([*plan.lines, *plan.labels], 0.15 / scale)
+        _draw_layout(pages, sheet, units)
     pages.save()
 
 
@@ -103,7 +100,8 @@ def _draw_paint(pages: Pages, panel: Panel) -> None:
 
 
 def _draw_overview(pages: Pages, panel: Panel, notes: Sequence[str]) -> None:
-    x, y, scale = _fit(pages, panel.outline.bounds, _TOP_MM, pages.height - 62)
+    lines = sum(len(wrap(note, pages.width - 2 * MARGIN_MM, 3.3)) for note in notes)
+    x, y, scale = _fit(pages, panel.outline.bounds, _TOP_MM, pages.height - 17 - 5.8 * lines)
     with pages.placed(x, y, scale):
         for piece in panel.pieces:
             pages.shape(piece.polygon, None, piece.glass.colour)
@@ -182,6 +180,18 @@ def _draw_cartoon(
     draw_tiles(pages, tiling, heading, units, draw)
 
 
+def _draw_layout(pages: Pages, sheet: Sheet, units: Units) -> None:
+    note = (
+        f"The top left {units.length(*sheet.used_mm)} of {units.length(*sheet.size_mm)}, "
+        "with the grain from left to right. Not at true size."
+    )
+    pages.text(note, MARGIN_MM, _TOP_MM - 2, 3, colour=GREY)
+    *_, scale = _fit(pages, (0, 0, *sheet.used_mm), _TOP_MM + 2, pages.height - MARGIN_MM)
+    plan = sheet_plan(replace(sheet, size_mm=sheet.used_mm))
+    with pages.placed(MARGIN_MM, _TOP_MM + 2, min(scale, 0.75)):
+        pages.marks([*plan.lines, *plan.labels], 0.3)
+
+
 def _draw_paint_guide(
     pages: Pages, panel: Panel, page_mm: tuple[float, float] | None, units: Units
 ) -> None:
@@ -207,8 +217,8 @@ def _draw_paint_guide(
         pages.shape(paint.overlays, Layer.OVERLAY.value, (190, 230, 220))
         for index in painted[shapely.intersects(shapely.get_parts(content), shapely.box(*box))]:
             pages.shape(polygons[index], Layer.LABELS.value, width=0.3)
-            bare = polygons[index].buffer(0) - strokes
-            (x, y), _ = roomiest_point(polygons[index] if bare.is_empty else bare)
+            bare = shapely.get_parts(polygons[index].buffer(0) - strokes)
+            (x, y), _ = roomiest_point(max(bare, key=shapely.area, default=polygons[index]))
             number = str(panel.pieces[index].id + 1)
             pages.text(number, x, y + 1.2, 3.5, 0.5, bold=True, colour=Layer.LABELS.value)
 

@@ -7,15 +7,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import shapely
 
-from inkglass.glass.library.glass import Glass
+from inkglass.glass.library.glass import Glass, Recipe
 from inkglass.glass.panel import Panel
 from inkglass.glass.pattern.nesting import Sheet
 from inkglass.glass.pattern.plan import printable
 from inkglass.glass.pattern.settings import PatternSettings
 from inkglass.settings import MM_PER_UNIT
 
+_RETAIL_MM = 25.4 * np.array([(10, 8), (12, 12), (16, 12)])
 _FOIL_OVERLAP_MM = 6.0
 METAL_WASTE = 0.15
 
@@ -117,7 +119,11 @@ def _order(sheets: Sequence[Sheet], settings: PatternSettings) -> GlassOrder:
     with_waste = area * (1 + settings.waste / 100)
     width, height = (max(sheet.size_mm[axis] for sheet in sheets) for axis in (0, 1))
     count = max(len(sheets), math.ceil(with_waste / (width * height)))
-    corner = shapely.total_bounds([t.outline for t in templates])[2:] + settings.spacing / 2
+    used = sheets[0].used_mm if len(sheets) == 1 else None
+    if used and isinstance(glass.source, Recipe) and glass.price is None and not settings.sheet:
+        # Generated glass is in nobody's stock, so the smallest sheet that shops sell will do.
+        enough = (s for s in _RETAIL_MM if np.all(used <= s) and s.prod() >= with_waste)
+        width, height = next(enough, (width, height))
     as_priced = math.dist((width, height), glass.sheet_mm) < 1
     return GlassOrder(
         glass=glass,
@@ -126,7 +132,7 @@ def _order(sheets: Sequence[Sheet], settings: PatternSettings) -> GlassOrder:
         area_with_waste_mm2=with_waste,
         sheets=count,
         sheet_mm=(width, height),
-        used_mm=(corner[0], corner[1]) if len(sheets) == 1 else None,
+        used_mm=used,
         cost=count * glass.price if as_priced and glass.price is not None else None,
     )
 

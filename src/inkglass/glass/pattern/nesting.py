@@ -32,6 +32,12 @@ class Sheet:
     frontier_mm: Floats = field(default_factory=lambda: np.zeros(_ROWS))
     """How far each row is used."""
 
+    @property
+    def used_mm(self) -> tuple[float, float]:
+        """The corner that the pieces cover, with the same margin on every side."""
+        left, top, right, bottom = shapely.total_bounds([t.outline for t in self.templates])
+        return right + min(left, top), bottom + min(left, top)
+
 
 def nest(
     templates: Iterable[Template], spacing_mm: float, size_mm: tuple[float, float] | None = None
@@ -112,7 +118,7 @@ def _place(poses: Iterable[_Pose], sheet: Sheet) -> bool:
         down = np.arange(len(x)) * sheet.size_mm[1] / _ROWS
         # Keeping to a corner leaves the largest offcut.
         cost = np.where(
-            x + pose.rights_mm.max() <= sheet.size_mm[0], x + trapped + down / 2, np.inf
+            x + pose.rights_mm.max() <= sheet.size_mm[0], x + trapped + 0.8 * down, np.inf
         )
         row = int(cost.argmin())
         options.append((cost[row], row, x[row], down[row], pose))
