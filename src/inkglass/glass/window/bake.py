@@ -18,6 +18,7 @@ from inkglass.glass.panel import Panel, Piece
 from inkglass.glass.window import metal
 from inkglass.glass.window.bands import in_bands
 from inkglass.glass.window.paint import Grid, apply_paint
+from inkglass.glass.window.settings import USUAL_FINISH
 from inkglass.glass.window.window import PixelBox, Window
 from inkglass.limits import check_output_size
 
@@ -95,8 +96,7 @@ def bake(
         _lay_photo(pieces[index], motions[index], grid, owner, index, colour, surface)
     apply_paint(panel.paint, grid, colour, surface)
     in_bands(lay_metal, len(y_mm))
-    finish = "lead" if panel.metal.kind == "came" else "black"
-    return Window(colour, surface, (width, height), box, finish, overview)
+    return Window(colour, surface, (width, height), box, USUAL_FINISH[panel.metal.kind], overview)
 
 
 def _sheet_from_panel(pieces: list[Piece]) -> Floats:

@@ -8,15 +8,16 @@ from PIL import Image, ImageDraw, ImageFont
 from inkglass import progress
 from inkglass.errors import InkglassError
 from inkglass.glass.library import colours
-from inkglass.glass.library.glass import Glass
+from inkglass.glass.library.glass import Glass, Photo
 from inkglass.glass.library.library import Library
 from inkglass.glass.panel import Metal, Panel, Piece, Seam
-from inkglass.glass.window.output import render_panel
+from inkglass.glass.window.bake import bake
 from inkglass.glass.window.settings import Lighting
 from inkglass.limits import check_output_size
 
 SWATCH_MM = 120.0
 _COLUMNS = 12
+_SUN_AWAY = {"sun_azimuth": -25, "sun_elevation": 25}
 _SHOWN = (
     "f2efe6 e9c9a2 e8b322 ee7a1c c2201f e07fa8 6b3a9c 2450c4 6db7ea 17958f 3f9a35 6b452a"
 ).split()
@@ -46,7 +47,7 @@ def select_glasses(library: Library, family: str | None = None) -> list[Glass]:
     return [glasses[index] for index in chosen]
 
 
-def swatch_panel(glass: Glass, side_mm: float = SWATCH_MM) -> Panel:
+def sheet_panel(glass: Glass, side_mm: float) -> Panel:
     """A bare square of one glass."""
     corners = side_mm * np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]], float)
     controls = np.column_stack([np.interp(np.arange(13) / 3, range(5), axis) for axis in corners.T])
@@ -54,12 +55,19 @@ def swatch_panel(glass: Glass, side_mm: float = SWATCH_MM) -> Panel:
     return Panel(side_mm, side_mm, (edge,), (Piece(0, glass),), Metal("foil", 0, 0, 0))
 
 
+def draw_swatch(glass: Glass, side_px: int, lighting: Lighting | None = None) -> Image.Image:
+    """`SWATCH_MM` of a glass, as it would look in the middle of a window."""
+    lighting = (lighting or Lighting()).replace(bloom=0)
+    if isinstance(glass.source, Photo):  # A large pane would be cut from the enlargement.
+        return bake(sheet_panel(glass, SWATCH_MM), side_px).render(lighting.replace(**_SUN_AWAY))
+    middle = side_px, side_px, 2 * side_px, 2 * side_px
+    return bake(sheet_panel(glass, 3 * SWATCH_MM), 3 * side_px, middle).render(lighting)
+
+
 def draw_catalogue(
     glasses: Sequence[Glass], swatch_px: int = 200, lighting: Lighting | None = None
 ) -> Image.Image:
     """Each glass as a square of `SWATCH_MM`, over its code and name."""
-    # On a swatch, the usual sun would be a spot and not a glow.
-    lighting = lighting or Lighting(sun_azimuth=-25, sun_elevation=25, bloom=0)
     columns = max(min(len(glasses), _COLUMNS), round(len(glasses) ** 0.5))
     gap, text_px = max(4, swatch_px // 20), max(9, swatch_px // 16)
     across, down = swatch_px + gap, swatch_px + gap + 3 * text_px
@@ -69,7 +77,7 @@ def draw_catalogue(
     font = ImageFont.load_default(text_px)
     for index, glass in enumerate(progress.track(glasses, "Drawing swatches")):
         left, top = gap + index % columns * across, gap + index // columns * down
-        page.paste(render_panel(swatch_panel(glass), swatch_px, lighting), (left, top))
+        page.paste(draw_swatch(glass, swatch_px, lighting), (left, top))
         label = Image.new("RGB", (swatch_px, 3 * text_px), (24, 24, 26))
         ImageDraw.Draw(label).text((0, 2), f"{glass.code}\n{glass.name}", "#ddd", font, spacing=1)
         page.paste(label, (left, top + swatch_px))

@@ -17,7 +17,13 @@ from inkglass.glass.window import optics
 from inkglass.glass.window.bake import OVERVIEW_SIZE, bake, build_window, picture_size
 from inkglass.glass.window.rig import build_rig
 from inkglass.glass.window.scenes import load_scene
-from inkglass.glass.window.settings import WINDOW_ENDINGS, Device, Lighting, OutputSettings
+from inkglass.glass.window.settings import (
+    USUAL_FINISH,
+    WINDOW_ENDINGS,
+    Device,
+    Lighting,
+    OutputSettings,
+)
 from inkglass.glass.window.window import PixelBox, centred
 
 TILE_SIDE = 2048
@@ -65,12 +71,13 @@ def save_window(
     ending = output_format(path, WINDOW_ENDINGS)
     animated = ending in ANIMATION_ENDINGS and (settings.frames or ending not in PICTURE_ENDINGS)
     size = settings.size or (800 if animated else 2048)
+    finish = lighting.finish or USUAL_FINISH[panel.metal.kind]
     if ending == ".panel":
         panel.save(path)
     elif ending == ".svg":
         from inkglass.glass.window.svg import write_svg
 
-        write_svg(panel, path, lighting.finish)
+        write_svg(panel, path, finish)
     elif ending in PICTURE_ENDINGS and not animated:
         write_image(render_panel(panel, size, lighting, settings.device), path)
     elif size > _LARGEST_WHOLE_WINDOW:
@@ -85,4 +92,4 @@ def save_window(
     else:
         from inkglass.glass.window.glb import write_glb
 
-        write_glb(panel, path, size, lighting.finish)
+        write_glb(panel, path, size, finish)

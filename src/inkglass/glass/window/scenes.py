@@ -118,6 +118,7 @@ _BUILT_IN: dict[str, Callable[[], Scene]] = {
         level=0.03,
     ),
 }  # fmt: skip
+SCENE_NAMES = tuple(_BUILT_IN)
 
 
 def _read_panorama(source: str) -> Floats:

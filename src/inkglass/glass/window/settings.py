@@ -12,6 +12,7 @@ WINDOW_ENDINGS = (
 )  # fmt: skip
 Finish = Literal["lead", "black", "silver", "copper"]
 Device = Literal["cpu", "gpu"]
+USUAL_FINISH: dict[str, Finish] = {"came": "lead", "foil": "black"}
 
 
 class Lighting(Settings):
