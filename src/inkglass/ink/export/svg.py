@@ -31,7 +31,8 @@ def write_svg(drawing: Drawing, path: PathLike, size: int = 1000) -> None:
     for opacity, group in itertools.groupby(spans, key=lambda span: span[0]):
         lines.append(f'<g fill-opacity="{opacity:g}">')
         for _, (start, end) in group:
-            lines.append(f'<path d="m{" ".join(numbers[start:end]).replace(" -", "-")}z"/>')
+            nodes = " ".join(numbers[start:end]).replace(" -", "-")
+            lines.append(f'<path d="m{nodes}z"/>')
         lines.append("</g>")
     with writing(path) as scratch:
         scratch.write_text("\n".join([*lines, "</svg>\n"]), encoding="ascii")
