@@ -13,14 +13,14 @@ from inkglass.demo.clay import Block, bell, curve, ease, from_line, join, surfac
 from inkglass.demo.face import model_face, paint_face
 from inkglass.files.scan import Scan
 
-_BASE_Y = -222.0
+_BASE_Y = -232.0
 _KNOT = 0.0, -22.0, -100.0
 _RELIEF_STEP_MM = 0.35
 
 
 def sculpt_head(cell_mm: float = 0.8) -> Scan:
     """A closed, painted mesh. `cell_mm` is the length of its edges on the face."""
-    half = _graded(cell_mm, {0: 1, 50: 1, 60: 1.3, 90: 1.3, 100: 3, 136: 3})
+    half = _graded(cell_mm, {0: 1, 50: 1, 60: 1.3, 90: 1.3, 100: 3, 140: 3})
     y = _graded(cell_mm, {_BASE_Y - 6: 3, -130: 2.4, -85: 1, 15: 1, 35: 1.6, 130: 1.6})
     z = _graded(cell_mm, {-134: 2.4, -55: 2, -35: 1.4, 5: 1.4, 25: 1.7, 50: 1.7, 68: 1.1, 120: 1.1})
     block, field = head_field(half + cell_mm / 2, y, z)
@@ -136,7 +136,8 @@ def _on_neck(block: Block, skull: Floats) -> Floats:
         * ease(low.x, 130, 60)
         * ease(low.z, -20, 5)
     )
-    body[index] = trim(trim(part, _BASE_Y - low.y, 12), low.x - 116 - 0.35 * (low.y + 195), 12)
+    underside = _BASE_Y + low.x**2 / 360 + 0.12 * (60 - low.z) - low.y
+    body[index] = trim(part, underside / np.hypot(1, low.x / 180), 12)
     return join(skull, body, 10 + 18 * ease(z, 5, -30) + 10 * ease(x, 40, 0))
 
 

@@ -5,6 +5,7 @@ import gzip
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
+from inkglass.arrays import Floats
 from inkglass.demo.head import head_field, paint_head
 from inkglass.files.inputs import PathLike
 from inkglass.files.outputs import writing
@@ -13,7 +14,7 @@ from inkglass.files.scan import Scan
 _PITCH_MM = 0.8
 _NOISE_MM = 0.12
 _SPIKES = 40
-_DROPOUTS = 14
+_DROPOUTS = 10
 _STEEPEST_SLOPE = 6.0
 _STANDOFF_MM = 1500.0
 _MISSING = -999999.0
@@ -22,7 +23,7 @@ _MISSING = -999999.0
 def scan_head(seed: int = 0) -> Scan:
     """A range image from the front, with its colour picture. The sensor is at the origin."""
     random = np.random.default_rng(seed)
-    half_x, y = np.arange(_PITCH_MM / 2, 132, _PITCH_MM), np.arange(-205, 130, _PITCH_MM)
+    half_x, y = np.arange(_PITCH_MM / 2, 132, _PITCH_MM), np.arange(-235, 130, _PITCH_MM)
     z = np.concatenate([np.arange(-50, 60, 2.0), np.arange(60, 120, 1.0)])
     block, field = head_field(half_x, y, z)
     rays = field.transpose(1, 0, 2)[::-1, :, ::-1]
@@ -34,7 +35,7 @@ def scan_head(seed: int = 0) -> Scan:
     texture = np.where(hit[..., None] > 0, paint_head(np.nan_to_num(points)), np.uint8(40))
 
     # The spot of light smears on a slope, and is lost on a steep one.
-    slope = np.hypot(*np.gradient(depth, _PITCH_MM))
+    slope = np.hypot(_slope(depth), _slope(depth.T).T)
     seen = slope < _STEEPEST_SLOPE * random.uniform(0.6, 1.4, depth.shape)
     ripple = gaussian_filter(random.normal(size=depth.shape), (0.6, 3))
     noise = random.normal(size=depth.shape) + 0.5 * ripple / ripple.std()
@@ -48,6 +49,13 @@ def scan_head(seed: int = 0) -> Scan:
     points[..., 2] = depth - _STANDOFF_MM
     points[~seen] = np.nan
     return Scan(points.astype(np.float32), texture=texture)
+
+
+def _slope(depth: Floats) -> Floats:
+    """Along each row, on the gentler side, so that a jump in depth is not taken for a slope."""
+    steps = np.abs(np.diff(depth, prepend=np.nan, append=np.nan)) / _PITCH_MM
+    gentler: Floats = np.fmin(steps[:, :-1], steps[:, 1:])
+    return gentler
 
 
 def write_abs(scan: Scan, path: PathLike) -> None:

@@ -96,6 +96,21 @@ def test_no_ink_gives_bare_paper(rows, path):
     assert rendered(Drawing(strokes_of(*rows), (1, 1)), path).min() == 255
 
 
+def test_many_strokes_match_the_picture(path):
+    random = np.random.default_rng(0)
+    walks = random.uniform(0.1, 0.9, (150, 1, 2)) + random.normal(
+        0.004, 0.003, (150, 25, 2)
+    ).cumsum(1)
+    swell = np.sin(np.linspace(0, 3, 25)) * random.uniform(0.2, 1, (2, 150, 1))
+    drawing = Drawing(strokes_of(*np.dstack([walks, 0.012 * swell[0], swell[1]])), (1, 1))
+    vector, picture = (
+        255.0 - rendered(drawing, path)[..., :3],
+        255.0 - np.array(drawing.to_image(SIZE)),
+    )
+    assert vector.sum() == pytest.approx(picture.sum(), rel=0.04)
+    assert np.abs(vector - picture).mean() < 0.1 * picture.mean()
+
+
 def test_the_same_drawing_gives_the_same_bytes(path):
     drawing = Drawing(strokes_of(SHAPES["loop"]), (1, 1))
     rendered(drawing, path)

@@ -2,6 +2,7 @@
 
 import itertools
 
+from reportlab import rl_config
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
@@ -9,6 +10,8 @@ from inkglass.files.inputs import PathLike
 from inkglass.files.outputs import writing
 from inkglass.ink.drawing import Drawing
 from inkglass.ink.export.outlines import GRID, outline_strokes
+
+rl_config.useA85 = False  # Encoding streams as text would take most of the time.
 
 
 def write_pdf(drawing: Drawing, path: PathLike, longer_side_mm: float = 254.0) -> None:
