@@ -11,6 +11,8 @@ from inkglass.errors import InkglassError
 _COMMANDS = {
     "portrait": "Draw a 3D scan or mesh in pen and ink.",
     "glass": "Turn a photo into a lit stained-glass window.",
+    "library": "Draw a catalogue of the built-in glass, or of a folder of sheets.",
+    "pattern": "Write the cutting pattern for a photo or a panel.",
     "demo": "Make sample portraits and windows, with no input and no download.",
 }
 

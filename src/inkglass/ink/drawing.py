@@ -3,7 +3,14 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
+from PIL import Image
+
 from inkglass.arrays import Floats, Ints
+from inkglass.files.images import PICTURE_ENDINGS, write_image
+from inkglass.files.inputs import PathLike
+from inkglass.files.outputs import output_format
+
+DRAWING_ENDINGS = (*PICTURE_ENDINGS, ".svg", ".pdf")
 
 
 class Kind(IntEnum):
@@ -65,3 +72,23 @@ class Drawing:
     ink: tuple[int, int, int] = (20, 18, 24)
     paper: tuple[int, int, int] | None = (255, 255, 255)
     """None is transparent."""
+
+    def to_image(self, size: int = 1000) -> Image.Image:
+        """An antialiased picture whose longer side is `size` pixels."""
+        from inkglass.ink.export.raster import rasterize
+
+        return rasterize(self, size)
+
+    def save(self, path: PathLike, size: int = 1000) -> None:
+        """Write a PNG, JPEG, WebP, SVG or PDF, as the name's ending says."""
+        ending = output_format(path, DRAWING_ENDINGS)
+        if ending == ".svg":
+            from inkglass.ink.export.svg import write_svg
+
+            write_svg(self, path, size)
+        elif ending == ".pdf":
+            from inkglass.ink.export.pdf import write_pdf
+
+            write_pdf(self, path)
+        else:
+            write_image(self.to_image(size), path)

@@ -1,0 +1,93 @@
+"""A view as matrices: model space to the page."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from inkglass.arrays import Floats
+from inkglass.ink.view import View
+from inkglass.jit import kernel
+
+_FILL = 0.92  # of the page; the rest is margin
+
+
+@dataclass(frozen=True, eq=False)
+class Camera:
+    """Camera space has x to the right, y up and z towards the eye."""
+
+    camera_from_model: Floats
+    """(3, 3) rotation."""
+    page_from_model: Floats
+    """(4, 4) projection to page x, page y and nearness."""
+    eye: Floats
+    """(4,) homogeneous, in model space. An orthographic eye is a direction."""
+    scale: float
+    """Page units per model size, at the target."""
+    page: tuple[float, float]
+
+    @classmethod
+    def framing(cls, view: View, profile: Floats) -> Self:
+        """`profile` is (N, 2): radii about the y axis and heights that enclose the model.
+
+        Fitting that solid of revolution keeps the scale steady while the model turns.
+        """
+        rotation = _about(2, view.roll) @ _about(0, view.pitch) @ _about(1, view.yaw)
+        page = min(1.0, view.aspect), min(1.0, 1 / view.aspect)
+        convergence = 1 / view.distance if view.distance else 0.0
+        scale = view.zoom * (
+            1 / view.span if view.span else _fitting_scale(rotation, profile, page, convergence)
+        )
+        moved = np.column_stack([rotation, -rotation @ view.target])
+        divisor = np.array([0, 0, 0, 1]) - convergence * moved[2]
+        projection = [
+            scale * moved[0] + page[0] / 2 * divisor,
+            -scale * moved[1] + page[1] / 2 * divisor,
+            moved[2],
+            divisor,
+        ]
+        eye = np.append(rotation[2] + convergence * np.array(view.target), convergence)
+        single = np.float32
+        return cls(rotation.astype(single), np.array(projection, single), single(eye), scale, page)
+
+    def project(self, positions: Floats) -> Floats:
+        """(N, 3) model positions as page x, page y and nearness; NaN behind the eye."""
+        return project(positions, self.page_from_model)
+
+
+def _about(axis: int, degrees: float) -> Floats:
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    first, second = (axis + 1) % 3, (axis + 2) % 3
+    rotation = np.eye(3)
+    rotation[first, first] = rotation[second, second] = cos
+    rotation[second, first], rotation[first, second] = sin, -sin
+    return rotation
+
+
+def _fitting_scale(
+    rotation: Floats, profile: Floats, page: tuple[float, float], convergence: float
+) -> float:
+    radii, heights = profile.T
+    reach = np.outer(np.hypot(rotation[:, 0], rotation[:, 2]), radii)
+    reach += np.abs(np.outer(rotation[:, 1], heights))
+    shrink = np.sqrt(np.maximum(1 - (convergence * np.hypot(radii, heights)) ** 2, 0.25))
+    extents = 2 * (reach[:2] / shrink).max(axis=1)
+    return _FILL / float(np.max(extents / page))
+
+
+def project(positions: Floats, matrix: Floats) -> Floats:
+    projected = np.empty((len(positions), 3), np.float32)
+    _project(np.ascontiguousarray(positions, np.float32), matrix, projected)
+    return projected
+
+
+@kernel
+def _project(positions: Floats, matrix: Floats, projected: Floats) -> None:
+    for i in range(len(positions)):
+        x, y, z = positions[i, 0], positions[i, 1], positions[i, 2]
+        divisor = matrix[3, 0] * x + matrix[3, 1] * y + matrix[3, 2] * z + matrix[3, 3]
+        inverse = np.float32(1) / divisor if divisor > 0.02 else np.float32(np.nan)
+        for k in range(3):
+            along = matrix[k, 0] * x + matrix[k, 1] * y + matrix[k, 2] * z + matrix[k, 3]
+            projected[i, k] = along * inverse

@@ -1,0 +1,83 @@
+"""Joining the ends of paths that are near and aligned (section 3.2, equations 5 to 9).
+
+The paper compares every path with every other. Ours arrive already chained through the mesh's
+edges, and each end looks only at its few nearest, so the work is linear but for a tree's logarithm.
+"""
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from inkglass.arrays import Floats, Ints, Mask
+from inkglass.ink.lines.settings import Chaining
+from inkglass.ink.polylines import link_segments, per_point, starts_of
+from inkglass.ink.vectors import dots, lengths, units
+from inkglass.jit import kernel
+
+_NEIGHBOURS = 8
+_DIRECTION_SEGMENTS = 8  # later weights are under 1/256
+
+
+def end_directions(starts: Ints, positions: Floats) -> Floats:
+    """(2S, 3) unit vectors out of the first and last end of each path (equation 7)."""
+    tips = np.column_stack([starts[:-1], starts[1:] - 1]).reshape(-1, 1)
+    inward = np.resize([1, -1], len(tips))[:, None]
+    segment_counts = np.diff(starts).repeat(2)[:, None] - 1
+    depths = np.arange(_DIRECTION_SEGMENTS + 1)
+    points = positions.take(tips + inward * np.minimum(depths, segment_counts), 0)
+    segments = units((points[:, :-1] - points[:, 1:]).reshape(-1, 3))
+    weights = 0.5 ** depths[1:] * (depths[:-1] < segment_counts)
+    weights[:, 0] = 1 - weights[:, 1:].sum(axis=1)
+    return units(np.einsum("ij,ijk->ik", weights, segments.reshape(*weights.shape, 3)))
+
+
+def join_score(distances: Floats, cosines: Floats, settings: Chaining) -> Floats:
+    """The sum of equations 8 and 9."""
+    near = settings.gap * settings.near_share
+    for_distance = np.where(distances < near, settings.near_score, np.exp(1 - distances / near))
+    aligned = cosines > settings.aligned
+    return for_distance + np.where(aligned, settings.aligned_score, np.exp((1 + cosines) / 2))
+
+
+def chain(starts: Ints, positions: Floats, free: Mask, settings: Chaining) -> tuple[Ints, Ints]:
+    """Join the paths that are `free` (S,). Returns new starts, and the old points in new order."""
+    tips = positions.take(np.column_stack([starts[:-1], starts[1:] - 1]).ravel(), 0)
+    is_loop = (tips[0::2] == tips[1::2]).all(axis=1)
+    open_ends = np.flatnonzero((free & ~is_loop).repeat(2))
+    nodes = np.arange(len(tips), dtype=np.int32)
+    if len(open_ends) > 2 and settings.gap:
+        _marry(_ranked_pairs(tips, end_directions(starts, positions), open_ends, settings), nodes)
+    chain_starts, _, exits = link_segments(nodes.reshape(-1, 2), len(nodes))
+    exits = exits[exits >= 0]
+    paths, backward = exits >> 1, exits & 1
+    laid = starts_of(np.diff(starts)[paths])
+    offsets = np.arange(laid[-1]) - per_point(laid, laid[:-1])
+    first_points = np.where(backward, starts[paths + 1] - 1, starts[paths])
+    order = per_point(laid, first_points) + offsets * per_point(laid, 1 - 2 * backward)
+    return laid[chain_starts - np.arange(len(chain_starts))], order
+
+
+def _ranked_pairs(tips: Floats, outward: Floats, open_ends: Ints, settings: Chaining) -> Ints:
+    tree = KDTree(tips[open_ends])
+    distances, found = tree.query(tree.data, _NEIGHBOURS, distance_upper_bound=settings.gap)
+    rows, columns = np.nonzero(np.isfinite(distances))
+    one, other = open_ends[rows], open_ends[np.asarray(found)[rows, columns]]
+    gaps = tips[other] - tips[one]
+    apart, cosines = lengths(gaps), -dots(outward[one], outward[other])
+    scores = join_score(apart, cosines, settings)
+    joinable = (scores >= settings.least_score) & (one >> 1 != other >> 1)
+    if not settings.hairpins:
+        onward = np.minimum(dots(gaps, outward[one]), -dots(gaps, outward[other]))
+        joinable &= (cosines > 0.3) & (onward >= 0.5 * apart - settings.cluster)
+    ranking = np.lexsort((apart[joinable], -scores[joinable]))
+    return np.column_stack([one, other])[joinable][ranking]
+
+
+@kernel
+def _marry(pairs: Ints, nodes: Ints) -> None:
+    """Give both ends of each pair one new node number, unless either is taken."""
+    for pair in range(len(pairs)):
+        one, other = pairs[pair, 0], pairs[pair, 1]
+        if nodes[one] >= 0 and nodes[other] >= 0:
+            nodes[one] = nodes[other] = ~one
+    for end in range(len(nodes)):
+        nodes[end] = max(nodes[end], ~nodes[end])

@@ -1,0 +1,191 @@
+"""The pen-and-ink and hatching shaders (section 4.1): tone as strokes that lie on the surface.
+
+Both ask for a share of ink at each vertex. The view keeps as many of the nested streamlines as
+gives the wanted spacing on the page, and their width makes up the tone. A pen of one width keeps
+as many as make up the tone instead.
+"""
+
+import math
+
+import numpy as np
+
+from inkglass.arrays import Floats, Ints, Mask
+from inkglass.ink.drawing import Kind, Strokes
+from inkglass.ink.polylines import runs
+from inkglass.ink.randomness import draws
+from inkglass.ink.strokes.canvas import UNIT, Canvas, make_strokes
+from inkglass.ink.strokes.settings import Hatching
+from inkglass.ink.strokes.shading import towards_lamp
+from inkglass.ink.surface.streamlines import Streamlines, trace_streamlines
+from inkglass.ink.surface.surface import Surface
+from inkglass.ink.vectors import dot, ease, row, units
+from inkglass.jit import device, kernel
+
+_DARKEST = 0.8  # the share of paper that the darkest tone covers
+_FIRST_MARK = 0.05  # the share of ink at which a layer's strokes begin
+_SHADOW_DEGREES = 42
+_LAYER_BITS = 24
+
+
+def tone(canvas: Canvas) -> Strokes:
+    return hatch_tone(canvas, canvas.darkness, canvas.style.tone, Kind.TONE)
+
+
+def hatch(canvas: Canvas) -> Strokes:
+    sight, settings = canvas.sight, canvas.style.hatch
+    surface = sight.surface
+    seeds = canvas.lines.vertices
+    _, distance = surface.topology.spread(surface.mesh.vertices, seeds, 1 << 20, settings.reach)
+    nearness = surface.topology.blur(1 - distance / np.float32(settings.reach), 0.005)
+    amount = ease(nearness, -0.05, 0.6) * (0.12 + 0.88 * canvas.darkness)
+    return hatch_tone(canvas, amount * (1 - highlight(canvas)), settings, Kind.HATCH)
+
+
+def highlight(canvas: Canvas) -> Floats:
+    """(V,) 1 where the surface mirrors the lamp into the eye."""
+    sight = canvas.sight
+    halfway = towards_lamp(sight, canvas.style.light) + sight.camera.camera_from_model[2]
+    return ease(sight.surface.curvature.normals @ units(halfway[None])[0], 0.86, 0.95)
+
+
+def hatch_tone(canvas: Canvas, darkness: Floats, settings: Hatching, kind: Kind) -> Strokes:
+    """Layers of strokes that make up a (V,) `darkness` from 0 to 1."""
+    sight = canvas.sight
+    darkness = darkness * sight.surface.mesh.presence * (sight.facing > -0.1)
+    covers = _layer_covers(darkness, len(settings.angles), settings.weight)
+    laid = [_lay(canvas, settings, layer, cover) for layer, cover in enumerate(covers)]
+    numbers, breaks, positions, normals, drifts, widths = map(
+        np.concatenate, zip(*laid, strict=True)
+    )
+    starts = np.append(np.flatnonzero(breaks), len(breaks))
+    starts, seen = runs(starts, sight.sees(positions, normals))
+    positions = positions.take(seen, 0)
+    points = canvas.page_points(positions + drifts.take(seen, 0))
+    numbers = numbers.take(seen[starts[:-1]])
+    return make_strokes(starts, kind, points, positions, widths[seen], settings.opacity, numbers)
+
+
+def _layer_covers(darkness: Floats, count: int, weight: float) -> list[Floats]:
+    """Share out the ink, so that each layer starts where those before it have done their part."""
+    density = -np.log1p(-_DARKEST * darkness * (0.45 + 0.55 * darkness))
+    covers = []
+    for layer in range(count):
+        own = density
+        if layer < count - 1:
+            own = np.minimum(density, 0.2 + 0.28 * density)
+        covers.append(-np.expm1(-own) * np.float32(weight))
+        density = density - own
+    return covers
+
+
+def _streamlines(surface: Surface, settings: Hatching, layer: int, spacing: float) -> Streamlines:
+    # Every layer's planes share an axis that points into the usual shadow. There they cross most
+    # squarely, while their closed loops, and the band where they run together, fall in the light.
+    degrees = settings.angles[layer]
+    tilt = settings.bend * math.cos(math.radians(degrees - _SHADOW_DEGREES))
+    return surface.once(trace_streamlines, degrees, tilt, spacing, settings.length * UNIT)
+
+
+def _lay(
+    canvas: Canvas, settings: Hatching, layer: int, cover: Floats
+) -> tuple[Ints, Mask, Floats, Floats, Floats, Floats]:
+    """For each inked point: stroke, whether a run starts there, position, normal, drift, width."""
+    surface, camera = canvas.sight.surface, canvas.sight.camera
+    spacing = settings.spacing * UNIT
+    # The family depends on the model's size on the page but not on the pose, so strokes last.
+    finest_spacing = max(spacing, 2 * (canvas.pen_width or 0)) * surface.span / 2 / 0.92
+    family = _streamlines(surface, settings, layer, finest_spacing)
+    chances = surface.once(_chances, len(family.levels), canvas.seed + 7 * layer)
+    points = np.empty(len(family.shares), np.int32)
+    strokes, (widths, drifts) = np.empty_like(points), np.empty((2, len(points)), np.float32)
+    slopes = camera.camera_from_model @ family.across
+    pen = np.float32(
+        [
+            family.spacing * camera.scale,
+            spacing,
+            settings.finest * UNIT,
+            settings.looseness,
+            canvas.pen_width or 0,
+        ]
+    )
+    shape = family.starts, family.levels, family.ranks, family.ends, family.shares, family.progress
+    view = family.normals, camera.camera_from_model, slopes
+    count = _weigh(*shape, *view, cover, chances, pen, points, strokes, widths, drifts)
+    points, strokes = points[:count], strokes[:count]
+    breaks = (np.diff(points, prepend=-2) != 1) | (np.diff(strokes, prepend=-1) != 0)
+    return (
+        strokes | layer << _LAYER_BITS,
+        breaks,
+        family.positions.take(points, 0),
+        family.normals.take(points, 0),
+        drifts[:count, None] * family.across,
+        widths[:count],
+    )
+
+
+def _chances(_: Surface, count: int, seed: int) -> Floats:
+    return np.ascontiguousarray(2 * draws(np.arange(count), seed, 4).T - 1)
+
+
+@device
+def _step(value: float) -> float:
+    ramp = min(max(value, 0.0), 1.0)
+    return ramp * ramp * (3 - 2 * ramp)
+
+
+@kernel
+def _weigh(
+    starts: Ints,
+    levels: Ints,
+    ranks: Floats,
+    ends: Ints,
+    shares: Floats,
+    progress: Floats,
+    normals: Floats,
+    rotation: Floats,
+    slopes: Floats,
+    cover: Floats,
+    chances: Floats,
+    pen: Floats,
+    points: Ints,
+    strokes: Ints,
+    widths: Floats,
+    drifts: Floats,
+) -> int:
+    rise, spacing, finest, looseness, pen_width = pen[0], pen[1], pen[2], pen[3], pen[4]
+    count = 0
+    for stroke in range(len(levels)):
+        begins_at = _FIRST_MARK * (1 + 0.9 * min(looseness, 1.0) * chances[stroke, 0])
+        pressure = 1 + 0.25 * min(looseness, 1.5) * chances[stroke, 1]
+        stride = 2 << levels[stroke]
+        for point in range(starts[stroke], starts[stroke + 1]):
+            ink = cover[ends[point, 0]]
+            ink += shares[point] * (cover[ends[point, 1]] - ink)
+            if ink <= 0.4 * begins_at:
+                continue
+            normal = row(normals, point)
+            facing = dot(normal, row(rotation, 2))
+            x = slopes[0] * facing - slopes[2] * dot(normal, row(rotation, 0))
+            y = slopes[1] * facing - slopes[2] * dot(normal, row(rotation, 1))
+            gap = rise * max(facing, 0.0) / np.sqrt(x * x + y * y + 1e-6)
+            t = progress[point]
+            if pen_width > 0:
+                width = pen_width if ink * gap > (ranks[stroke] + 0.03) * pen_width else 0.0
+            else:
+                wanted = min(gap / spacing, 1.0)
+                share = _step((wanted * stride - 1.15) / 0.6)
+                if share <= 0:
+                    continue
+                shown = 0.5
+                while shown > wanted and shown > 0.01:
+                    shown *= 0.5
+                shown *= 1 + _step((wanted / shown - 1.15) / 0.6)
+                width = max(ink * min(gap / shown, 1.6 * spacing), finest)
+                swell = 1 + min(looseness, 1.0) * (_step(5 * min(t, 1 - t)) - 0.8)
+                width *= share * pressure * swell * _step((ink / begins_at - 0.4) / 0.9)
+            if width > 0:
+                points[count], strokes[count], widths[count] = point, stroke, width
+                slant = chances[stroke, 2] * (2 * t - 1) + 0.5 * chances[stroke, 3]
+                drifts[count] = 0.3 * looseness * spacing * slant
+                count += 1
+    return count

@@ -1,0 +1,105 @@
+"""A mesh with all that can be known about it before a view is chosen."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeVar, cast
+
+import numpy as np
+
+from inkglass import progress
+from inkglass.arrays import Floats, Ints
+from inkglass.files.scan import Scan
+from inkglass.ink.surface.creases import cut_along, edge_sides, find_creases
+from inkglass.ink.surface.curvature import (
+    Curvature,
+    estimate_curvature,
+    gradient_weights,
+    vertex_normals,
+)
+from inkglass.ink.surface.mesh import Mesh
+from inkglass.ink.surface.settings import SurfaceSettings
+from inkglass.ink.surface.topology import Topology
+from inkglass.ink.vectors import units
+
+Derived = TypeVar("Derived")
+_MOST_REMEMBERED = 32
+_PROFILE_BANDS = 64
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Surface:
+    """Prepare one with `prepare_surface`, then draw it in any number of views and styles."""
+
+    mesh: Mesh
+    """Cut open along its creases."""
+    topology: Topology
+    curvature: Curvature
+    gradient_weights: Floats
+    borders: Ints
+    creases: Ints
+    """(N, 2) each: the vertices of open edges, and of sharp ones."""
+    profile: Floats
+    """(N, 2) radii about the y axis, and heights, that enclose what is drawn."""
+    _remembered: dict[Hashable, Any] = field(default_factory=dict)
+
+    @classmethod
+    def from_mesh(cls, mesh: Mesh, settings: SurfaceSettings | None = None) -> Self:
+        """Take a mesh as it is, with no cleaning."""
+        settings = settings or SurfaceSettings()
+        topology = Topology.of(mesh.vertices, mesh.faces)
+        sides = edge_sides(topology)
+        borders = topology.edges[sides[:, 0] == sides[:, 1]]
+        crease_edges = find_creases(mesh.vertices, topology, sides, settings.crease_angle)
+        creases = topology.edges[crease_edges]
+        if len(creases):
+            faces, source = cut_along(topology, sides, crease_edges)
+            mesh = replace(
+                mesh,
+                vertices=mesh.vertices[source],
+                faces=faces.astype(np.int32),
+                presence=mesh.presence[source],
+                albedo=None if mesh.albedo is None else mesh.albedo[source],
+            )
+            topology = Topology.of(mesh.vertices, mesh.faces)
+        normals = vertex_normals(mesh.vertices, topology.faces)
+        normals = units(topology.blur(normals, settings.feature_size))
+        weights = gradient_weights(mesh.vertices, topology, normals)
+        curvature = estimate_curvature(normals, topology, weights)
+        return cls(mesh, topology, curvature, weights, borders, creases, _profile(mesh))
+
+    @property
+    def span(self) -> float:
+        """The model sizes that the page must hold at any yaw."""
+        return 2 * float(self.profile.max())
+
+    def once(self, derive: Callable[..., Derived], *arguments: Hashable) -> Derived:
+        """``derive(surface, *arguments)``, remembered for later views."""
+        key = derive, arguments
+        value = self._remembered.pop(key, None)
+        self._remembered[key] = value = derive(self, *arguments) if value is None else value
+        for stale in list(self._remembered)[:-_MOST_REMEMBERED]:
+            self._remembered.pop(stale, None)
+        return cast(Derived, value)
+
+    def __repr__(self) -> str:
+        return f"<Surface of {len(self.mesh.faces):,} triangles>"
+
+
+def prepare_surface(scan: Scan, settings: SurfaceSettings | None = None, **changes: Any) -> Surface:
+    """Clean and frame a scan and measure its shape. Keywords change single settings."""
+    from inkglass.ink.cleaning.clean import clean_scan
+
+    settings = (settings or SurfaceSettings()).replace(**changes)
+    mesh = clean_scan(scan, settings)
+    progress.stage("Measuring curvature")
+    return Surface.from_mesh(mesh, settings)
+
+
+def _profile(mesh: Mesh) -> Floats:
+    x, y, z = mesh.vertices[mesh.presence >= 0.2 * mesh.presence.max()].T
+    heights = np.linspace(0, np.abs(y).max() + 1e-6, _PROFILE_BANDS)
+    radii = np.full(_PROFILE_BANDS, 1e-6, np.float32)
+    np.maximum.at(
+        radii, np.ceil(np.abs(y) / heights[1]).astype(int).clip(max=len(radii) - 1), np.hypot(x, z)
+    )
+    return np.column_stack([radii, heights])

@@ -1,0 +1,148 @@
+"""Which vertices, edges and faces of a mesh touch, and values spread over them."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from inkglass.arrays import Floats, Ints
+from inkglass.ink.polylines import starts_of
+from inkglass.ink.vectors import dot, lengths, minus, row
+from inkglass.jit import kernel
+
+_MOST_BLUR_STEPS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Topology:
+    """Indices are unsigned, which spares kernels the test for negative ones."""
+
+    faces: Ints
+    """(F, 3) vertices."""
+    edges: Ints
+    """(E, 2) vertices."""
+    face_edges: Ints
+    """(F, 3): edge k runs between the face's corners k and k + 1."""
+    ring_starts: Ints
+    rings: Ints
+    """Vertex v's neighbours are ``rings[ring_starts[v]:ring_starts[v + 1]]``."""
+    spacing: Floats
+    """(V,) mean length of the edges at each vertex."""
+
+    @classmethod
+    def of(cls, vertices: Floats, faces: Ints) -> Self:
+        faces = np.ascontiguousarray(faces, np.uint32)
+        sides = np.stack([faces, np.roll(faces, -1, axis=1)], axis=-1).reshape(-1, 2)
+        low, high = np.minimum(*sides.T), np.maximum(*sides.T)
+        edges, face_edges = np.empty_like(sides), np.empty(len(sides), np.uint32)
+        latest = np.full(len(vertices), -1, np.int32)
+        count = _number_edges(_group(low, len(vertices))[1], low, high, latest, edges, face_edges)
+        edges = edges[:count].copy()
+        ring_starts, order = _group(edges.reshape(-1), len(vertices))
+        edge_lengths = lengths(vertices.take(edges[:, 0], 0) - vertices.take(edges[:, 1], 0))
+        total = np.bincount(edges.reshape(-1), edge_lengths.repeat(2), len(vertices))
+        spacing = (total / np.maximum(np.diff(ring_starts), 1)).astype(np.float32)
+        rings = edges.reshape(-1).take(order ^ 1)
+        return cls(faces, edges, face_edges.reshape(-1, 3), ring_starts, rings, spacing)
+
+    def blur(self, values: Floats, radius: float) -> Floats:
+        """Diffuse (V,) or (V, C) values over about `radius`, however fine the triangles are."""
+        if radius <= 0:
+            return values
+        # A full step towards the ring's mean adds half a squared spacing of variance on each axis.
+        full_steps = 2 * (radius / np.maximum(self.spacing, 1e-9)) ** 2
+        steps = min(math.ceil(np.median(full_steps[::16]) * 1.5), _MOST_BLUR_STEPS)
+        rates = np.minimum(full_steps / steps, 0.85).astype(np.float32)
+        channels = np.array(values.reshape(len(values), -1).T, np.float32, order="C")
+        spare = np.empty_like(channels[0])
+        for channel in channels:
+            _diffuse(self.ring_starts, self.rings, rates, steps, channel, spare)
+        return np.ascontiguousarray(channels.T).reshape(values.shape)
+
+    def spread(
+        self, vertices: Floats, seeds: Ints, most_rings: int, reach: float = math.inf
+    ) -> tuple[Ints, Floats]:
+        """Each vertex's ring around the `seeds`, and its distance from the seed that reached it.
+
+        Past `most_rings` or `reach` these are ``most_rings + 1`` and `reach`.
+        """
+        ring = np.full(len(vertices), most_rings + 1, np.int32)
+        distance = np.full(len(vertices), reach, np.float32)
+        queue = np.empty((len(vertices) + len(seeds), 2), np.uint32)
+        queue[: len(seeds)] = seeds[:, None]
+        ring[seeds] = distance[seeds] = 0
+        _spread(self.ring_starts, self.rings, vertices, queue, len(seeds), ring, distance)
+        return ring, distance
+
+
+def _group(keys: Ints, key_count: int) -> tuple[Ints, Ints]:
+    """A counting sort: where each key's group starts, and the items in order."""
+    starts = starts_of(np.bincount(keys, minlength=key_count)).view(np.uint32)
+    order = np.empty(len(keys), np.uint32)
+    _place(keys, starts.copy(), order)
+    return starts, order
+
+
+@kernel
+def _place(keys: Ints, cursors: Ints, order: Ints) -> None:
+    for item in range(len(keys)):
+        order[cursors[keys[item]]] = item
+        cursors[keys[item]] += 1
+
+
+@kernel
+def _number_edges(
+    order: Ints, low: Ints, high: Ints, latest: Ints, edges: Ints, side_edges: Ints
+) -> int:
+    count = 0
+    for side in order:
+        edge = latest[high[side]]
+        if edge < 0 or edges[edge, 0] != low[side]:
+            edge = latest[high[side]] = count
+            edges[edge, 0], edges[edge, 1] = low[side], high[side]
+            count += 1
+        side_edges[side] = edge
+    return count
+
+
+@kernel
+def _diffuse(
+    starts: Ints, rings: Ints, rates: Floats, steps: int, values: Floats, spare: Floats
+) -> None:
+    for _ in range(steps):
+        for vertex in range(len(values)):
+            total = np.float32(0)
+            at, stop = np.uint64(starts[vertex]), np.uint64(starts[vertex + 1])
+            count = np.float32(stop - at) + np.float32(1e-9)
+            while at < stop:
+                total += values[rings[at]] - values[vertex]
+                at += np.uint64(1)
+            spare[vertex] = rates[vertex] * total / count
+        for vertex in range(len(values)):
+            values[vertex] += spare[vertex]
+
+
+@kernel
+def _spread(
+    starts: Ints,
+    rings: Ints,
+    vertices: Floats,
+    queue: Ints,
+    size: int,
+    ring: Ints,
+    distance: Floats,
+) -> None:
+    head = 0
+    while head < size:
+        vertex, seed = queue[head, 0], queue[head, 1]
+        head += 1
+        for at in range(starts[vertex], starts[vertex + 1]):
+            other = rings[at]
+            if ring[other] > ring[vertex] + 1:
+                offset = minus(row(vertices, other), row(vertices, seed))
+                apart = np.sqrt(dot(offset, offset))
+                if apart < distance[other]:
+                    ring[other], distance[other] = ring[vertex] + 1, apart
+                    queue[size, 0], queue[size, 1] = other, seed
+                    size += 1

@@ -1,0 +1,50 @@
+"""Arithmetic on rows of vectors, and on single 3-vectors inside kernels."""
+
+from typing import Any
+
+import numpy as np
+
+from inkglass.arrays import Floats
+from inkglass.jit import device
+
+Vector = tuple[Any, Any, Any]
+
+
+def dots(first: Floats, second: Floats) -> Floats:
+    products: Floats = np.einsum("ij,ij->i", first, second)
+    return products
+
+
+def lengths(vectors: Floats) -> Floats:
+    return np.sqrt(dots(vectors, vectors))
+
+
+def units(vectors: Floats) -> Floats:
+    return vectors / np.maximum(lengths(vectors), 1e-20)[:, None]
+
+
+def ease(values: Floats, zero_at: float, one_at: float) -> Floats:
+    """The smooth step from 0 to 1."""
+    ramp = np.clip((values - zero_at) * (1 / (one_at - zero_at)), 0, 1)
+    eased: Floats = ramp * ramp * (3 - 2 * ramp)
+    return eased
+
+
+@device
+def row(array: Floats, index: Any) -> Vector:
+    return array[index, 0], array[index, 1], array[index, 2]
+
+
+@device
+def minus(a: Vector, b: Vector) -> Vector:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+@device
+def dot(a: Vector, b: Vector) -> Any:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@device
+def cross(a: Vector, b: Vector) -> Vector:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
