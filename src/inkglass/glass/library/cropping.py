@@ -53,7 +53,15 @@ def _find_corners(small: Bytes) -> Floats | None:
             if np.quantile(np.linalg.norm(outside - inside, axis=1), 0.35) < 7:
                 return None
             edges += 1
-    return np.asarray(corners) if edges else None
+    # A table is more like itself than it is like the sheet, which a band of the glass is not.
+    within = cv2.fillConvexPoly(np.zeros_like(marks), np.rint(corners).astype(np.int32), (1,)) > 0
+    if not edges or within.mean() > 0.97:
+        return None
+    table = np.median(lab[~within], axis=0)
+    own, sheet = (
+        np.median(np.linalg.norm(lab[part] - table, axis=1)) for part in (~within, within)
+    )
+    return np.asarray(corners) if sheet > 1.8 * own else None
 
 
 def _squared_up(photo: Bytes) -> tuple[Bytes, float]:
@@ -101,7 +109,7 @@ def _clear_of_labels(sheet: Bytes) -> Bytes:
             best = max(parts, key=lambda part: (part[2] - part[0]) * (part[3] - part[1]))
             if min(best[2] - best[0], best[3] - best[1]) > 0.2 * min(height, width):
                 box = best
-    left, top, right, bottom = np.rint(np.multiply(box, sheet.shape[1] / width)).astype(int)
+    left, top, right, bottom = np.multiply(box, sheet.shape[1::-1] * 2) // ((width, height) * 2)
     return sheet[top:bottom, left:right]
 
 

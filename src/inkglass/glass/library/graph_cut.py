@@ -2,8 +2,8 @@
 
 Patches are laid in rows, each chosen at random among those that best match what it overlaps, and
 joined along the cut of least visible difference. We depart by planning on a copy about the size of
-the paper's swatches and pasting at full size, and by keeping no nodes for old seams, since a patch
-meets few of them.
+the paper's swatches and pasting at full size, by blending broad colour across the overlap, since
+streaks are larger than any patch, and by keeping no nodes for old seams.
 """
 
 import cv2
@@ -14,6 +14,7 @@ from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 from inkglass.arrays import Bytes, Floats, Ints, Mask
 
 _PLAN_SIDE = 72
+_FLIPS = np.s_[:], np.s_[::-1], np.s_[:, ::-1], np.s_[::-1, ::-1]
 _COSTLIEST = 2**12  # SciPy's flow wraps at 32 bits, which this keeps far away.
 
 
@@ -36,18 +37,41 @@ def minimum_cut(across: Ints, down: Ints, old: Mask, new: Mask) -> Mask:
 
 def _seam(old: Floats, new: Floats, filled: Mask) -> Mask:
     """Where to take the new patch. Equation 1, divided by the gradient as in equation 5."""
-    if not filled.any():
-        return ~filled
+    old = np.where(filled[..., None], old, new)
     difference = np.linalg.norm(old - new, axis=2)
-    difference = np.where(filled, difference, difference[filled].max())
 
     def costs(axis: int) -> Ints:
         edges = sum(np.linalg.norm(np.diff(each, axis=axis), axis=2) for each in (old, new))
         both = np.delete(difference, 0, axis) + np.delete(difference, -1, axis)
-        return np.minimum(1 + 256 * both / (12 + edges), _COSTLIEST).astype(np.int32)
+        return np.asarray(np.minimum(1 + 256 * both / (12 + edges), _COSTLIEST), np.int32)
 
-    rim = np.pad(np.zeros(np.subtract(filled.shape, 4), bool), 2, constant_values=True)
-    return minimum_cut(costs(1), costs(0), filled & rim, ~filled)
+    # The cut keeps clear of both sides of the overlap, which leaves room to feather it.
+    ramp = _ramp(filled)
+    return minimum_cut(costs(1), costs(0), ramp < 0.12, ramp > 0.88) if filled.any() else ~filled
+
+
+def _ramp(filled: Mask) -> Floats:
+    """From 0 where the new patch ends on old pixels, to 1 where the old pixels end."""
+    inside = np.pad(np.ones(filled.shape, np.uint8), 1)
+    new = np.asarray(cv2.distanceTransform(inside, cv2.DIST_L2, 3))[1:-1, 1:-1] - np.float32(0.9)
+    old = np.asarray(cv2.distanceTransform(filled.astype(np.uint8), cv2.DIST_L2, 3))
+    return np.asarray(new / (new + old), np.float32)
+
+
+def _paste(target: Bytes, source: Bytes, take: Mask, filled: Mask, factor: int) -> None:
+    """Detail changes over at the cut, and broad colour across the whole overlap."""
+    filled = filled.repeat(factor, 0).repeat(factor, 1)
+    ramp = _ramp(filled)
+    soft = cv2.GaussianBlur(take.astype(np.float32), (0, 0), 1.2)
+    soft = np.clip(cv2.resize(soft, None, fx=factor, fy=factor), 0.01, 0.99)
+    sharp = soft * ramp**2 / (soft * ramp**2 + (1 - soft) * (1 - ramp) ** 2)
+    wide = ramp * ramp * (3 - 2 * ramp)
+    change = (source - target.astype(np.float32)) * filled[..., None]
+    known = np.dstack([change, filled.astype(np.float32)])
+    broad = cv2.blur(cv2.blur(known, (6 * factor,) * 2), (6 * factor,) * 2)
+    broad = broad[..., :3] / np.maximum(broad[..., 3:], 1e-3)
+    mixed = source - (1 - sharp)[..., None] * change + (wide - sharp)[..., None] * broad
+    target[:] = np.clip(mixed + 0.5, 0, 255)
 
 
 def enlarge(texture: Bytes, height: int, width: int, seed: int = 0) -> Bytes:
@@ -55,32 +79,31 @@ def enlarge(texture: Bytes, height: int, width: int, seed: int = 0) -> Bytes:
     factor = max(1, min(max(texture.shape) // _PLAN_SIDE, min(texture.shape[:2]) // 24))
     plan_size = np.array(texture.shape[:2]) // factor
     texture = texture[: plan_size[0] * factor, : plan_size[1] * factor]
-    small = np.asarray(
-        cv2.resize(texture, plan_size[::-1], interpolation=cv2.INTER_AREA), np.float32
-    )
+    shrunk = cv2.resize(texture, plan_size[::-1], interpolation=cv2.INTER_AREA)
+    smalls = [np.array(shrunk[flip], np.float32) for flip in _FLIPS]
     rows, columns = patch = plan_size * 5 // 8
-    stride = patch * 5 // 8
+    stride = patch * 9 // 16
     counts = np.maximum(np.ceil((np.divide((height, width), factor) - patch) / stride), 0) + 1
     canvas_size = (counts.astype(int) - 1) * stride + patch
     plan, filled = np.zeros((*canvas_size, 3), np.float32), np.zeros(canvas_size, bool)
     canvas = np.zeros((*canvas_size * factor, 3), np.uint8)
+    worn = np.zeros((len(_FLIPS), *plan_size - patch + 1))
     random = np.random.default_rng(seed)
     for place in np.ndindex(*counts.astype(int)):
         top, left = place * stride
         here = np.s_[top : top + rows, left : left + columns]
-        errors = cv2.matchTemplate(
-            small, plan[here], cv2.TM_SQDIFF, mask=filled[here].view(np.uint8)
+        known = filled[here].astype(np.uint8)
+        errors = np.array(
+            [cv2.matchTemplate(s, plan[here], cv2.TM_SQDIFF, mask=known) for s in smalls]
         )
-        # Equation 3, drawn by the Gumbel trick. Always taking the best would repeat.
-        luck = -np.log(-np.log(random.uniform(1e-9, 1, errors.shape)))
-        y, x = np.unravel_index(np.argmin(errors - 0.2 * errors.min() * luck - luck), errors.shape)
-        new = small[y : y + rows, x : x + columns]
+        # A good match at random, as in equation 3, and preferably one that has not been used.
+        scores = (np.maximum(errors, 0) + 1) * (1 + worn) * random.uniform(1, 1.15, errors.shape)
+        flip, y, x = np.unravel_index(scores.argmin(), scores.shape)
+        worn[flip, max(y - 6, 0) : y + 7, max(x - 6, 0) : x + 7] += 0.6
+        new = smalls[flip][y : y + rows, x : x + columns]
         take = _seam(plan[here], new, filled[here])
-        share = np.maximum(cv2.GaussianBlur(take.astype(np.float32), (0, 0), 1.0), ~filled[here])
-        share = cv2.resize(share, None, fx=factor, fy=factor)
-        share[np.kron(~filled[here], np.ones((factor, factor), bool))] = 1
         target = canvas[top * factor :, left * factor :][: rows * factor, : columns * factor]
-        source = texture[y * factor :, x * factor :][: rows * factor, : columns * factor]
-        target[:] = cv2.blendLinear(source, target, share, 1 - share)
+        source = texture[_FLIPS[flip]][y * factor :, x * factor :][: len(target), : target.shape[1]]
+        _paste(target, source, take, filled[here], factor)
         plan[here][take], filled[here] = new[take], True
     return canvas[:height, :width]

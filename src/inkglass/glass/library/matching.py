@@ -64,7 +64,7 @@ def _unrest(library: Library, index: int) -> float:
 
 def _region_samples(photo: Bytes, labels: Ints, count: int, calm: Mask) -> Floats:
     """(count, SAMPLES, 3) Lab colours that are typical of each region."""
-    pixels = np.argsort(labels.ravel().astype(np.int16), kind="stable")
+    pixels = np.argsort(labels.ravel().astype(np.min_scalar_type(-count)), kind="stable")
     starts = np.searchsorted(labels.ravel()[pixels], np.arange(count + 1))
     places = starts[:-1, None] + np.diff(starts)[:, None] * (np.arange(256) + 0.5) / 256
     # A region too small to own a pixel takes the next one in this order.
@@ -114,6 +114,8 @@ def choose_glass(
     count = int(labels.max()) + 1 if importance is None else len(importance)
     importance = np.ones(count) if importance is None else np.asarray(importance, float)
     calm = np.zeros(count, bool) if calm is None else np.asarray(calm, bool)
+    if count <= labels.max() or len(calm) != count or importance.min() <= 0:
+        raise InkglassError("importance, above 0, and calm need one value for each region")
     area = np.bincount(labels.ravel() + 1, minlength=count + 1)[1:] + 1.0
 
     samples = _region_samples(photo, labels, count, calm)
