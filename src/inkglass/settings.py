@@ -68,6 +68,11 @@ def _merged(settings: Settings, changes: Mapping[str, Any]) -> dict[str, Any]:
     return values
 
 
+def given(flags: Settings | None) -> dict[str, Any]:
+    """Only the values that were set, so that the others can leave a preset alone."""
+    return flags.model_dump(exclude_unset=True) if flags else {}
+
+
 Preset = TypeVar("Preset", bound=Settings)
 
 

@@ -13,8 +13,7 @@ _SWING_DEGREES = 30
 def turning_views(surface: Surface, view: View, frames: int) -> Iterator[View]:
     """A loop that starts at `view`. A face, or a scan of one side, swings to and fro; any other
     object turns right round."""
-    front_share = (surface.curvature.normals[:, 2] > 0).mean()
-    swings = surface.mesh.landmarks is not None or front_share > 0.7
+    swings = surface.mesh.landmarks is not None or surface.one_sided
     for frame in progress.track(range(frames), "Drawing frames"):
         share = frame / frames
         turn = _SWING_DEGREES * math.sin(2 * math.pi * share) if swings else 360 * share

@@ -17,6 +17,7 @@ from inkglass.ink.strokes.tips import TIPS
 from inkglass.ink.styles import Style, load_style
 from inkglass.ink.surface.surface import Surface
 from inkglass.ink.view import View
+from inkglass.threads import map_in_threads
 
 
 def draw_portrait(
@@ -43,7 +44,8 @@ def draw_portrait(
         (outline, style.outline),
     ]
     chosen = [shader for shader, settings in switches if settings.enabled]
-    strokes = TIPS[style.tip](merge_strokes([shade(canvas) for shade in (*chosen, *shaders)]), seed)
+    shaded = map_in_threads(lambda shade: shade(canvas), [*chosen, *shaders])
+    strokes = TIPS[style.tip](merge_strokes(shaded), seed)
     widths, opacities = strokes.widths * style.thickness, strokes.opacities * style.opacity
     strokes = replace(strokes, widths=widths, opacities=opacities)
     paper = None if style.paper == "none" else _rgb(style.paper)

@@ -22,6 +22,7 @@ from inkglass.settings import Settings, load_preset
 _STEADY_LINES = LineSettings(
     suggestive=900,
     valleys=32,
+    rings=0,
     reach=0.08,
     weakest=0.4,
     clearance=0.009,

@@ -18,6 +18,7 @@ from inkglass.ink.lines.types import CERTAIN, LineType, chosen_types
 from inkglass.ink.polylines import arc_lengths, per_point, runs
 
 _FAINTEST_PRESENCE = 0.05
+_FACING_AWAY = -0.1
 _LONGEST_BLINK = 0.006  # a line hidden for less than this has only grazed a facet
 
 
@@ -65,9 +66,17 @@ def extract(sight: Sight, settings: LineSettings, more_types: Sequence[LineType]
     )
     positions = curves.sample(surface.mesh.vertices)
     along, _ = arc_lengths(curves.starts, positions)
-    visible = sight.sees(positions, curves.sample(surface.curvature.normals))
-    allowed = _without_blinks(curves.starts, along, visible) & (strength > settings.weakest)
-    allowed &= curves.sample(surface.mesh.presence) > _FAINTEST_PRESENCE
+    wanted = (strength > settings.weakest) & (curves.sample(sight.facing) > _FACING_AWAY)
+    wanted |= strength >= CERTAIN
+    wanted &= curves.sample(surface.mesh.presence) > _FAINTEST_PRESENCE
+    wanted &= per_point(
+        curves.starts, np.logical_or.reduceat(wanted & reliable, curves.starts[:-1])
+    )
+    visible = np.zeros_like(wanted)
+    visible[wanted] = sight.sees(
+        positions[wanted], curves.sample(surface.curvature.normals)[wanted]
+    )
+    allowed = _without_blinks(curves.starts, along, visible) & wanted
     # One type's evidence must not extend another's lines, nor a contour's any.
     kept = allowed & reliable
     for candidates, stop in zip(found, np.cumsum(counts), strict=True):

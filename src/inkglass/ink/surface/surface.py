@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self, TypeVar, cast
 
 import numpy as np
@@ -71,6 +72,12 @@ class Surface:
     def span(self) -> float:
         """The model sizes that the page must hold at any yaw."""
         return 2 * float(self.profile.max())
+
+    @cached_property
+    def one_sided(self) -> bool:
+        """Whether this is a shell that faces one way, like a range image, and not a solid."""
+        areas = self.topology.spacing**2
+        return bool(np.linalg.norm(areas @ self.curvature.normals) > 0.35 * areas.sum())
 
     def once(self, derive: Callable[..., Derived], *arguments: Hashable) -> Derived:
         """``derive(surface, *arguments)``, remembered for later views."""

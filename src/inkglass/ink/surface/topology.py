@@ -7,8 +7,7 @@ from typing import Self
 import numpy as np
 
 from inkglass.arrays import Floats, Ints
-from inkglass.ink.polylines import starts_of
-from inkglass.ink.vectors import dot, lengths, minus, row
+from inkglass.ink.vectors import dot, minus, row
 from inkglass.jit import kernel
 
 _MOST_BLUR_STEPS = 60
@@ -33,17 +32,15 @@ class Topology:
     @classmethod
     def of(cls, vertices: Floats, faces: Ints) -> Self:
         faces = np.ascontiguousarray(faces, np.uint32)
-        sides = np.stack([faces, np.roll(faces, -1, axis=1)], axis=-1).reshape(-1, 2)
-        low, high = np.minimum(*sides.T), np.maximum(*sides.T)
+        sides = np.empty((faces.size, 2), np.uint32)
+        _list_sides(faces, sides)
         edges, face_edges = np.empty_like(sides), np.empty(len(sides), np.uint32)
         latest = np.full(len(vertices), -1, np.int32)
-        count = _number_edges(_group(low, len(vertices))[1], low, high, latest, edges, face_edges)
-        edges = edges[:count].copy()
+        order = _group(sides[:, 0].copy(), len(vertices))[1]
+        edges = edges[: _number_edges(order, sides, latest, edges, face_edges)].copy()
         ring_starts, order = _group(edges.reshape(-1), len(vertices))
-        edge_lengths = lengths(vertices.take(edges[:, 0], 0) - vertices.take(edges[:, 1], 0))
-        total = np.bincount(edges.reshape(-1), edge_lengths.repeat(2), len(vertices))
-        spacing = (total / np.maximum(np.diff(ring_starts), 1)).astype(np.float32)
-        rings = edges.reshape(-1).take(order ^ 1)
+        rings, spacing = np.empty_like(order), np.empty(len(vertices), np.float32)
+        _fill_rings(vertices, edges.reshape(-1), ring_starts, order, rings, spacing)
         return cls(faces, edges, face_edges.reshape(-1, 3), ring_starts, rings, spacing)
 
     def blur(self, values: Floats, radius: float) -> Floats:
@@ -78,32 +75,53 @@ class Topology:
 
 def _group(keys: Ints, key_count: int) -> tuple[Ints, Ints]:
     """A counting sort: where each key's group starts, and the items in order."""
-    starts = starts_of(np.bincount(keys, minlength=key_count)).view(np.uint32)
-    order = np.empty(len(keys), np.uint32)
-    _place(keys, starts.copy(), order)
-    return starts, order
+    starts, order = np.zeros(key_count + 2, np.uint32), np.empty(len(keys), np.uint32)
+    _count_and_place(keys, starts[2:], starts[1:], order)
+    return starts[:-1], order
 
 
 @kernel
-def _place(keys: Ints, cursors: Ints, order: Ints) -> None:
+def _count_and_place(keys: Ints, counts: Ints, cursors: Ints, order: Ints) -> None:
+    for key in keys:
+        counts[key] += 1
+    for later in range(1, len(counts)):
+        counts[later] += counts[later - 1]
     for item in range(len(keys)):
         order[cursors[keys[item]]] = item
         cursors[keys[item]] += 1
 
 
 @kernel
-def _number_edges(
-    order: Ints, low: Ints, high: Ints, latest: Ints, edges: Ints, side_edges: Ints
-) -> int:
+def _list_sides(faces: Ints, sides: Ints) -> None:
+    for face in range(len(faces)):
+        for k in range(3):
+            one, other = faces[face, k], faces[face, (k + 1) % 3]
+            sides[3 * face + k, 0], sides[3 * face + k, 1] = min(one, other), max(one, other)
+
+
+@kernel
+def _number_edges(order: Ints, sides: Ints, latest: Ints, edges: Ints, side_edges: Ints) -> int:
     count = 0
     for side in order:
-        edge = latest[high[side]]
-        if edge < 0 or edges[edge, 0] != low[side]:
-            edge = latest[high[side]] = count
-            edges[edge, 0], edges[edge, 1] = low[side], high[side]
+        low, high = sides[side, 0], sides[side, 1]
+        if latest[high] < 0 or edges[latest[high], 0] != low:
+            latest[high], edges[count, 0], edges[count, 1] = count, low, high
             count += 1
-        side_edges[side] = edge
+        side_edges[side] = latest[high]
     return count
+
+
+@kernel
+def _fill_rings(
+    vertices: Floats, edge_ends: Ints, starts: Ints, order: Ints, rings: Ints, spacing: Floats
+) -> None:
+    for vertex in range(len(vertices)):
+        total = np.float32(0)
+        for at in range(starts[vertex], starts[vertex + 1]):
+            rings[at] = edge_ends[order[at] ^ 1]
+            offset = minus(row(vertices, rings[at]), row(vertices, vertex))
+            total += np.sqrt(dot(offset, offset))
+        spacing[vertex] = total / max(starts[vertex + 1] - starts[vertex], 1)
 
 
 @kernel
