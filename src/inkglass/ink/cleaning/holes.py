@@ -1,0 +1,154 @@
+"""Islands, borders and holes.
+
+A hole is cut in two across its narrowest waist, again and again, and the new vertices then settle
+with its rim into the shape that bends least (the thin-plate fairing of Liepa 2003).
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inkglass.arrays import Floats, Mask
+from inkglass.ink.cleaning.shell import Shell, dot, length, rows, sum_by, unit
+from inkglass.ink.cleaning.topology import border_loops, find_parts
+
+_ISLAND_SHARE = 0.01
+_SPECK_SHARE = 2e-4
+_SMALL_LOOP = 10
+_MOST_STEPS = 14  # Across a hole.
+
+
+def remove_islands(shell: Shell) -> Shell:
+    """Drop small open scraps, and closed specks. A small closed part, such as an eyeball, stays."""
+    parts, _ = find_parts(shell.faces, shell.twins)
+    areas = np.bincount(parts, shell.areas)
+    borders = np.bincount(np.repeat(parts, 3), shell.lengths * (shell.twins < 0))
+    share = np.where(borders > 2 * np.sqrt(areas), _ISLAND_SHARE, _SPECK_SHARE)
+    return shell.only((areas >= share * areas.max())[parts])
+
+
+def erode(shell: Shell) -> Shell:
+    """Drop the faces that touch a border, where a sensor is least sure, if that leaves enough."""
+    inner = shell.at_every_corner(~shell.touching(shell.twins < 0))
+    return shell.only(inner) if inner.mean() > 0.5 else shell
+
+
+def is_ragged(shell: Shell, on_cut: Mask | None = None) -> bool:
+    """Whether the borders zigzag as a scan's do, unlike the edges of a modelled surface."""
+    edges, loops = border_loops(shell.faces, shell.twins)
+    if on_cut is not None:
+        own = ~on_cut[shell.heads[edges]]
+        edges, loops = edges[own], loops[own]
+    if len(edges) < 12:
+        return False
+    steps = rows(shell.vertices, shell.heads[edges]) - rows(
+        shell.vertices, shell.faces.ravel()[edges]
+    )
+    turns = np.diff(unit(steps), axis=0)
+    zigzag = (dot(turns[1:], turns[:-1]) < -0.03) & (loops[2:] == loops[:-2])
+    return bool(zigzag.mean() > 0.2)
+
+
+def fill_holes(shell: Shell, widest: float) -> Shell:
+    """Fill the holes of about `widest` across, or less. A part's outer border is not a hole."""
+    edges, loops = border_loops(shell.faces, shell.twins)
+    if not len(edges):
+        return shell
+    rim = shell.faces.ravel()[edges]
+    points, counts = rows(shell.vertices, rim), np.bincount(loops)
+    starts = np.cumsum(counts) - counts
+    centres = sum_by(loops, points) / counts[:, None]
+    spokes = points - rows(centres, loops)
+    widths = 2 * np.maximum.reduceat(length(spokes), starts)
+    swept = np.cross(spokes, rows(shell.vertices, shell.heads[edges]) - points)
+    spans = length(sum_by(loops, swept)) / 2
+    parts, _ = find_parts(shell.faces, shell.twins)
+    part_areas = np.bincount(parts, shell.areas)[parts[edges[starts] // 3]]
+    chosen = (spans < np.minimum(np.pi / 4 * widest**2, 0.2 * part_areas)) & (widths < 2.2 * widest)
+    chosen &= widths**2 < part_areas
+    if not chosen.any():
+        return shell
+    steps = np.maximum(
+        np.bincount(loops, shell.lengths[edges]) / counts, np.sqrt(spans) / _MOST_STEPS
+    )
+
+    vertices, count = [shell.vertices], len(shell.vertices)
+    small = chosen & (counts <= _SMALL_LOOP)
+    rims, sizes = [rim[small[loops]]], list(counts[small])
+    for loop in np.flatnonzero(chosen & ~small):
+        span = slice(starts[loop], starts[loop] + counts[loop])
+        pending = [(rim[span], points[span])]
+        while pending:
+            ring, places = pending.pop()
+            i, j = _waist(places) if len(ring) > _SMALL_LOOP else (0, 0)
+            added = max(1, round(float(length(places[j] - places[i])) / steps[loop]) - 1)
+            if added >= min(j - i, len(ring) - j + i) - 1:
+                rims.append(ring)
+                sizes.append(len(ring))
+                continue
+            chord = np.linspace(places[i], places[j], added + 2)[1:-1]
+            ids = count + np.arange(added)
+            vertices.append(chord)
+            count += added
+            pending += zip(_halves(ring, ids, i, j), _halves(places, chord, i, j), strict=True)
+
+    known, corners = np.vstack(vertices), np.concatenate(rims)
+    fans, ends = np.repeat(np.arange(len(sizes)), sizes), np.cumsum(sizes)
+    onward = np.roll(corners, -1)
+    onward[ends - 1] = corners[ends - sizes]
+    hubs = sum_by(fans, rows(known, corners)) / np.array(sizes)[:, None]
+    patches = np.stack([onward, corners, count + fans], axis=1)
+    filled = Shell.of(np.vstack([known, hubs]), np.vstack([shell.faces, patches]))
+    free = np.arange(len(filled.vertices)) >= len(shell.vertices)
+    free[rim[chosen[loops]]] = True
+    return filled.moved(least_bending(filled, free))
+
+
+def _waist(loop: Floats) -> tuple[int, int]:
+    """The short chord that leaves the most area on its smaller side."""
+    stride = len(loop) // 150 + 1
+    points = (loop - loop.mean(axis=0))[::stride].astype(float)
+    x, y, z = unit(np.cross(points, np.roll(points, -1, axis=0)).sum(axis=0))
+    crosses = points @ np.array([[0, z, -y], [-z, 0, x], [y, -x, 0]]) @ points.T
+    swept = np.concatenate([[0], np.cumsum(crosses.diagonal(1))])
+    one_side = swept - swept[:, None] - crosses
+    smaller = np.minimum(one_side, swept[-1] + crosses[-1, 0] - one_side)
+    squares = dot(points, points)
+    merit = smaller / (squares + squares[:, None] - 2 * points @ points.T + 1e-14)
+    i, j = divmod(int(np.triu(merit, 2).argmax()), len(points))
+    return i * stride, j * stride
+
+
+def _halves(loop: NDArray[Any], chord: NDArray[Any], i: int, j: int) -> list[NDArray[Any]]:
+    return [
+        np.concatenate([loop[i : j + 1], chord[::-1]]),
+        np.concatenate([loop[j:], loop[: i + 1], chord]),
+    ]
+
+
+def least_bending(shell: Shell, free: Mask) -> Floats:
+    """Minimise the squared Laplacian over the free vertices, by conjugate gradients."""
+    patch, used = shell.compact(~shell.at_every_corner(~shell.neighbours.grow(free)))
+    around, mask = patch.neighbours, free[used, None].astype(np.float32)
+    degrees = around.counts[:, None].astype(np.float32)
+
+    def bending(points: Floats) -> Floats:
+        laplacian = points - around.smooth(points, step=1)
+        return mask * degrees * (1.02 * laplacian - around.smooth(laplacian, step=1))
+
+    points = patch.vertices.copy()
+    direction = residual = -bending(points)
+    error = first_error = np.vdot(residual, residual)
+    for _ in range(120):
+        if error <= 1e-7 * first_error:
+            break
+        change = bending(direction)
+        step = error / np.vdot(direction, change)
+        points += step * direction
+        residual = residual - step * change
+        error, previous = np.vdot(residual, residual), error
+        direction = residual + error / previous * direction
+    vertices = shell.vertices.copy()
+    vertices[used] = points
+    return vertices

@@ -1,0 +1,79 @@
+"""Any kind of scan as triangles, near the origin and about a unit across."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from inkglass.arrays import Floats, Mask
+from inkglass.errors import InkglassError
+from inkglass.files.scan import Scan
+from inkglass.files.scans.parsing import check_indices
+from inkglass.ink.cleaning.range_image import triangulate_grid
+from inkglass.ink.cleaning.shell import Shell, length
+from inkglass.ink.cleaning.tones import Tones, grey, nearby_mean
+
+_STRAY = 50  # Times the size of the bulk of the points.
+
+
+@dataclass(frozen=True, eq=False)
+class RawSurface:
+    shell: Shell
+    tones: Tones | None
+    grid_shape: tuple[int, ...] | None = None
+    """Rows and columns, if `shell` has a vertex for each cell of a range image."""
+    cloud: Scan | None = None
+    """The points that `shell` was fitted to, in the same place, if it had no faces."""
+
+    @property
+    def from_points(self) -> bool:
+        return self.grid_shape is not None or self.cloud is not None
+
+    def closer(self, centre: Floats, radius: float) -> "RawSurface":
+        """A cloud is meshed again if the subject is a small part of it, to get its detail."""
+        if self.cloud is None or self.shell.size < 1.5 * radius:
+            return self
+        return _from_cloud(self.cloud, length(self.cloud.points - centre) < radius)
+
+
+def raw_surface(scan: Scan) -> RawSurface:
+    points = np.array(scan.points, float).reshape(-1, 3)
+    usable = np.isfinite(points @ np.ones(3))
+    if usable.any():
+        bulk = points.compress(usable, axis=0)
+        low, centre, high = np.quantile(bulk[:: len(bulk) // 5000 + 1], [0.01, 0.5, 0.99], axis=0)
+        size = (high - low).max() or np.ptp(bulk, axis=0).max()
+        points = (points - centre) / (size or 1)
+        usable &= length(points) < _STRAY
+    if not usable.any() or not size:
+        raise InkglassError("the scan has no surface: it has no two points apart")
+    points[~usable] = 0
+    if scan.points.ndim == 2 and (scan.faces is None or not len(scan.faces)):
+        return _from_cloud(replace(scan, points=points), usable)
+    if scan.points.ndim == 3:
+        faces = triangulate_grid(scan.points)
+    else:
+        faces = check_indices(np.asarray(scan.faces), len(points))
+    shell = Shell.of(points, faces)
+    whole = shell.at_every_corner(usable)
+    if not whole.any():
+        raise InkglassError("the scan has no surface: none of its points are joined")
+    shell = shell if whole.all() else Shell.of(points, faces[whole])
+    grid_shape = scan.points.shape[:2] if scan.points.ndim == 3 else None
+    return RawSurface(shell, Tones.of(scan, shell, whole), grid_shape)
+
+
+def _from_cloud(cloud: Scan, chosen: Mask) -> RawSurface:
+    from inkglass.ink.cleaning.cloud import mesh_cloud
+
+    points, normals, colors = (
+        None if each is None else each[chosen]
+        for each in (cloud.points, cloud.normals, cloud.colors)
+    )
+    assert points is not None
+    shell = mesh_cloud(points, normals)
+    if not len(shell.faces):
+        raise InkglassError("the scan has no surface: its points are scattered")
+    tones = (
+        None if colors is None else Tones(shell, nearby_mean(points, grey(colors), shell.vertices))
+    )
+    return RawSurface(shell, tones, cloud=Scan(points, normals=normals, colors=colors))

@@ -1,0 +1,145 @@
+"""A shell as a picture of its heights, and that picture shaded for the face detector."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from inkglass.arrays import Bytes, Floats, Ints
+from inkglass.ink.cleaning.shell import Shell
+from inkglass.jit import kernel
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """A place, a turn and a unit of length."""
+
+    origin: Floats
+    axes: Floats
+    """(3, 3) rows: right, up, and towards the viewer."""
+    scale: float
+
+    def local(self, points: Floats) -> Floats:
+        return (points - self.origin.astype(np.float32)) @ (self.axes.T / self.scale).astype(
+            np.float32
+        )
+
+    def world(self, points: Floats) -> Floats:
+        return self.origin + points @ self.axes * self.scale
+
+    def then(self, origin: Floats, axes: Floats | None = None, scale: float = 1) -> "Frame":
+        """The frame that these describe from within this one."""
+        turned = self.axes if axes is None else axes @ self.axes
+        return Frame(self.world(origin), turned, self.scale * scale)
+
+
+def axes_facing(front: Floats, up: Floats) -> Floats:
+    right = np.cross(up, front)
+    axes = np.array([right, np.cross(front, right), front], float)
+    return axes / np.linalg.norm(axes, axis=1, keepdims=True)
+
+
+def turn(axis: int, radians: float) -> Floats:
+    """Axes turned anticlockwise about one of themselves."""
+    axes, a, b = np.eye(3), (axis + 1) % 3, (axis + 2) % 3
+    axes[a, a] = axes[b, b] = np.cos(radians)
+    axes[a, b], axes[b, a] = np.sin(radians), -np.sin(radians)
+    return axes
+
+
+def blur(values: Floats, sigma_px: float) -> Floats:
+    """A Gaussian mean that ignores NaN, and so reaches a little way into gaps."""
+    known = np.isfinite(values)
+    sums = cv2.GaussianBlur(np.where(known, values, 0).astype(np.float32), (0, 0), sigma_px)
+    weights = cv2.GaussianBlur(known.astype(np.float32), (0, 0), sigma_px)
+    return np.where(weights > 0.02, sums / np.maximum(weights, 0.02), np.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class Relief:
+    """An orthographic view, centred on a frame's origin and measured in its unit."""
+
+    heights: Floats
+    """(H, W), with row 0 on top and NaN where there is nothing."""
+    tones: Floats | None
+    """(H, W) sRGB grey from 0 to 1."""
+    pixels_per_unit: float
+
+    @staticmethod
+    def of(
+        shell: Shell,
+        tones: Floats | None,
+        frame: Frame,
+        half_size: tuple[float, float],
+        pixels_per_unit: float,
+        reach: float = np.inf,
+    ) -> "Relief":
+        """Whatever lies more than `reach` before or behind the origin is left out."""
+        columns, rows = (2 * int(half * pixels_per_unit) + 1 for half in half_size)
+        screen = frame.local(shell.vertices)
+        screen *= np.array([pixels_per_unit, -pixels_per_unit, 1], np.float32)
+        screen += np.array([columns // 2, rows // 2, 0], np.float32)
+        heights = np.full((rows, columns), -np.inf, np.float32)
+        picture = np.full_like(heights, np.nan)
+        values = np.zeros(len(screen), np.float32) if tones is None else tones.astype(np.float32)
+        _rasterise(screen, shell.faces, values, float(reach), heights, picture)
+        heights[np.isinf(heights)] = np.nan
+        return Relief(heights, None if tones is None else picture, pixels_per_unit)
+
+    @property
+    def xs(self) -> Floats:
+        columns = self.heights.shape[1]
+        return (np.arange(columns) - columns // 2) / self.pixels_per_unit
+
+    @property
+    def ys(self) -> Floats:
+        rows = len(self.heights)
+        return (rows // 2 - np.arange(rows)) / self.pixels_per_unit
+
+    def sample(self, image: Floats, x: Floats, y: Floats) -> Floats:
+        """Interpolate an image of this size at places in the frame. NaN outside it."""
+        columns = np.atleast_1d(x) * self.pixels_per_unit + image.shape[1] // 2
+        rows = len(image) // 2 - np.atleast_1d(y) * self.pixels_per_unit
+        maps = (
+            each.astype(np.float32).reshape(1, -1) for each in np.broadcast_arrays(columns, rows)
+        )
+        return cv2.remap(image, *maps, cv2.INTER_LINEAR, borderValue=np.nan)[0]
+
+    def shaded(self) -> Bytes:
+        """Lit from above the viewer, with hollows darkened as eyes and mouths are in a photo."""
+        heights = blur(self.heights, 1) * np.float32(self.pixels_per_unit)
+        down, across = np.gradient(heights)
+        light = np.maximum(1 + down / 2, 0) / np.sqrt(1 + down * down + across * across)
+        hollow = np.clip(0.15 * (blur(heights, 4) - heights), -0.25, 0.7)
+        return np.fmax(180 * light * (1 - hollow), 0).astype(np.uint8)
+
+    def photo(self) -> Bytes | None:
+        if self.tones is None:
+            return None
+        return np.nan_to_num(255 * blur(self.tones, 0.7), nan=128).astype(np.uint8)
+
+
+@kernel
+def _rasterise(
+    screen: Floats, faces: Ints, values: Floats, reach: float, heights: Floats, picture: Floats
+) -> None:
+    for face in range(len(faces)):
+        a, b, c = faces[face, 0], faces[face, 1], faces[face, 2]
+        ax, bx, cx = screen[a, 0], screen[b, 0], screen[c, 0]
+        ay, by, cy = screen[a, 1], screen[b, 1], screen[c, 1]
+        left = int(np.ceil(max(min(ax, min(bx, cx)), np.float32(0))))
+        right = int(np.floor(min(max(ax, max(bx, cx)), np.float32(heights.shape[1] - 1))))
+        top = int(np.ceil(max(min(ay, min(by, cy)), np.float32(0))))
+        bottom = int(np.floor(min(max(ay, max(by, cy)), np.float32(heights.shape[0] - 1))))
+        area = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax)
+        for row in range(top, bottom + 1):
+            for column in range(left, right + 1):
+                u = ((column - ax) * (cy - ay) - (row - ay) * (cx - ax)) / area
+                v = ((bx - ax) * (row - ay) - (by - ay) * (column - ax)) / area
+                if u >= -1e-4 and v >= -1e-4 and u + v <= 1.0001:
+                    z = (1 - u - v) * screen[a, 2] + u * screen[b, 2] + v * screen[c, 2]
+                    if z > heights[row, column] and -reach < z < reach:
+                        heights[row, column] = z
+                        picture[row, column] = (
+                            (1 - u - v) * values[a] + u * values[b] + v * values[c]
+                        )

@@ -1,0 +1,82 @@
+"""A scan's colour as grey points in space, which outlive every change to its triangles."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from inkglass.arrays import Bytes, Floats, Ints, Mask
+from inkglass.files.scan import Scan
+from inkglass.ink.cleaning.shell import Shell, rows
+
+_LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32) / 255
+_SAMPLES_PER_VERTEX = 3
+
+
+def grey(colors: Bytes) -> Floats:
+    return colors @ _LUMA
+
+
+def _lookup(texture: Bytes, uv: Floats) -> Floats:
+    height, width = texture.shape[:2]
+    pixels = np.clip(np.nan_to_num(uv) * (width, height), 0, (width - 1, height - 1)).astype(int)
+    greys = grey(texture[pixels[..., 1], pixels[..., 0]])
+    return np.where(np.isnan(uv[..., 0]), np.nan, greys)
+
+
+@dataclass(frozen=True, eq=False)
+class Tones:
+    """sRGB greys from 0 to 1 over the triangles that a coloured scan starts as."""
+
+    shell: Shell
+    at_vertices: Floats
+    texture: Bytes | None = None
+    uv: Floats | None = None
+    """(V, 2) at each vertex, or (F, 3, 2) at each corner."""
+
+    @staticmethod
+    def of(scan: Scan, shell: Shell, faces_kept: Mask) -> "Tones | None":
+        if scan.texture is not None and scan.points.ndim == 3:
+            down, across = ((np.arange(side) + 0.5) / side for side in scan.points.shape[:2])
+            uv = np.dstack(np.meshgrid(across, down)).reshape(-1, 2).astype(np.float32)
+            return Tones(shell, _lookup(scan.texture, uv), scan.texture, uv)
+        if scan.texture is not None and scan.uv is not None:
+            uv, at_vertices = scan.uv[faces_kept], np.zeros(len(shell.vertices), np.float32)
+            at_vertices[shell.faces] = np.nan_to_num(_lookup(scan.texture, uv), nan=0.7)
+            return Tones(shell, at_vertices, scan.texture, uv)
+        return None if scan.colors is None else Tones(shell, grey(scan.colors.reshape(-1, 3)))
+
+    def albedo(self, points: Floats, chosen: Mask) -> Floats | None:
+        """Linear luminance at `points`, which lie near the `chosen` faces. None if it is all one."""
+        places, greys = self._samples(np.flatnonzero(chosen), _SAMPLES_PER_VERTEX * len(points))
+        known = np.isfinite(greys)
+        if not known.any() or np.ptp(greys[known]) < 0.01:
+            return None
+        greys = nearby_mean(places, np.where(known, greys, np.median(greys[known])), points)
+        linear = np.where(greys < 0.04045, greys / 12.92, ((greys + 0.055) / 1.055) ** 2.4)
+        return np.clip(linear, 0, 1).astype(np.float32)
+
+    def _samples(self, faces: Ints, count: int) -> tuple[Floats, Floats]:
+        """Points spread over the faces: at least one in each, and about `count` in all."""
+        areas = self.shell.areas[faces]
+        counts = np.maximum(areas * (count / areas.sum()) + 0.5, 1).astype(int)
+        owners = np.repeat(faces, counts)
+        turn = np.arange(len(owners)) - np.repeat(np.cumsum(counts) - counts, counts)
+        reach = np.sqrt((turn + 0.44) / np.repeat(counts, counts))
+        side = (0.5 + 0.618034 * turn) % 1
+        weights = np.stack([1 - reach, reach * side, reach * (1 - side)], axis=1).astype(np.float32)
+        corners = rows(self.shell.faces, owners)
+        places = np.einsum("nc,ncx->nx", weights, rows(self.shell.vertices, corners))
+        if self.texture is None or self.uv is None:
+            return places, np.einsum("nc,nc->n", weights, self.at_vertices[corners])
+        uv = rows(self.uv, owners if self.uv.ndim == 3 else corners)
+        return places, _lookup(self.texture, np.einsum("nc,ncx->nx", weights, uv))
+
+
+def nearby_mean(places: Floats, values: Floats, points: Floats) -> Floats:
+    from scipy.spatial import KDTree
+
+    tree = KDTree(places, balanced_tree=False, compact_nodes=False)
+    distances, nearest = tree.query(points, [1, 2, 3][: len(places)], eps=0.2, workers=-1)
+    weights = 1 / (distances**2 + 1e-12)
+    means: Floats = (values[nearest] * weights).sum(axis=1) / weights.sum(axis=1)
+    return means
