@@ -6,10 +6,11 @@ from inkglass import progress
 from inkglass.arrays import Floats
 from inkglass.errors import InkglassError
 from inkglass.files.scan import Scan
-from inkglass.ink.cleaning import framing, head_search, holes, noise, objects
+from inkglass.ink.cleaning import framing, head_search, objects
 from inkglass.ink.cleaning.head_pose import Head
 from inkglass.ink.cleaning.head_search import Region
 from inkglass.ink.cleaning.landmarks import find_landmarks
+from inkglass.ink.cleaning.mending import mend
 from inkglass.ink.cleaning.raw import RawSurface, raw_surface
 from inkglass.ink.cleaning.refinement import is_machined
 from inkglass.ink.cleaning.relief import Frame, axes_facing
@@ -47,19 +48,7 @@ def clean_scan(scan: Scan, settings: ScanSettings | None = None) -> Mesh:
     machined = not (head or raw.from_points) and is_machined(shell)
     ragged = False
     if not machined:
-        shell, ragged = _mend(shell, raw, frame, crop)
-        sigma = noise.measure_noise(shell)
-        if noise.DEBUG:
-            print(
-                "  noise",
-                sigma,
-                sigma / np.median(shell.lengths),
-                "ragged",
-                ragged,
-                "size",
-                shell.size,
-            )
-        shell = noise.denoise(shell, sigma, settings.smoothing, raw.from_points)
+        shell, ragged = mend(shell, raw, frame, crop, settings)
     shell = remesh(shell, settings.triangles, lambda at: framing.edge_spacing(at, frame), machined)
 
     albedo = raw.tones and raw.tones.albedo(shell.vertices, chosen)
@@ -110,22 +99,6 @@ def _facing_out(shell: Shell, head: Frame) -> Shell:
     towards = (shell.face_normals @ head.axes[2]) * shell.areas
     inside_out = towards @ (framing.faceness(shell.centres, head) > 0.9) < -0.5 * head.scale**2
     return Shell.of(shell.vertices, shell.faces[:, ::-1]) if inside_out else shell
-
-
-def _mend(shell: Shell, raw: RawSurface, head: Frame | None, crop: str) -> tuple[Shell, bool]:
-    """Remove islands and spikes and fill holes. Also tells whether the borders are ragged."""
-    shell = holes.remove_islands(shell)
-    on_cut = None if head is None else framing.crop_depth(shell.vertices, head, crop) < 0.1
-    ragged = raw.from_points or holes.is_ragged(shell, on_cut)
-    if raw.from_points:
-        shell = holes.remove_islands(holes.erode(holes.fill_holes(shell, 0.02 * shell.size)))
-    if not ragged:
-        widest = 0.02 * shell.size
-    elif head:
-        widest = 0.9 * head.scale
-    else:
-        widest = (0.1 if raw.grid_shape else 0.4) * shell.size
-    return noise.remove_spikes(holes.fill_holes(shell, widest)), ragged
 
 
 def _upright_axes(

@@ -16,7 +16,12 @@ _CROPS = {
     "head": ((0.0, -1.1), (2.35, 3.0, 3.8, 3.4), 0.24),
     "bust": ((-1.0, -1.1), (4.4, 4.2, 4.8, 4.0), 0.25),
 }
-_BORDER_BAND = 0.06  # Of the model's size.
+_BORDER_BAND = 0.06  # Of the subject's size.
+
+
+def subject_size(shell: Shell, head: Frame | None) -> float:
+    """The height of a head and neck, or the size of an object."""
+    return shell.size if head is None else 4.6 * head.scale
 
 
 def crop_depth(points: Floats, head: Frame, crop: str) -> Floats:
@@ -51,9 +56,7 @@ def presence(shell: Shell, head: Frame | None, crop: str, ragged: bool, fade: fl
         strength *= ease(crop_depth(shell.vertices, head, crop), 0.1, 0.1 + fade)
     border = shell.touching(shell.twins < 0)
     if ragged and border.any():
-        band = (
-            fade * _BORDER_BAND * (shell.size if head is None else min(shell.size, 5 * head.scale))
-        )
+        band = fade * _BORDER_BAND * subject_size(shell, head)
         inwards = shell.neighbours.distances(shell.vertices, border, 1.3 * band) / band
         # Smoothing keeps the border's teeth out of the fade.
         inwards = np.minimum(shell.neighbours.smooth(inwards, 30), 2 * inwards)

@@ -29,8 +29,10 @@ def remove_islands(shell: Shell) -> Shell:
 
 
 def erode(shell: Shell) -> Shell:
-    """Drop the faces that touch a border, where a sensor is least sure, if that leaves enough."""
-    inner = shell.at_every_corner(~shell.touching(shell.twins < 0))
+    """Drop the rim, where a sensor is least sure, and the teeth on it, if that leaves enough."""
+    border = shell.touching(shell.twins < 0)
+    teeth = shell.neighbours.smooth(border.astype(np.float32), 12) > 0.3
+    inner = shell.at_every_corner(~(border | teeth))
     return shell.only(inner) if inner.mean() > 0.5 else shell
 
 

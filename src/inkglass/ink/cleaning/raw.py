@@ -28,6 +28,16 @@ class RawSurface:
     def from_points(self) -> bool:
         return self.grid_shape is not None or self.cloud is not None
 
+    @property
+    def frame_points(self) -> Floats:
+        """(N, 3) where the surface meets the edge of a range image."""
+        if self.grid_shape is None:
+            return np.empty((0, 3))
+        at_frame = np.ones(self.grid_shape, bool)
+        at_frame[2:-2, 2:-2] = False
+        used = self.shell.touching(slice(None))
+        return self.shell.vertices[at_frame.ravel() & used]
+
     def closer(self, centre: Floats, radius: float) -> "RawSurface":
         """A cloud is meshed again if the subject is a small part of it, to get its detail."""
         if self.cloud is None or self.shell.size < 1.5 * radius:

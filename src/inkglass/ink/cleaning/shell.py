@@ -110,7 +110,7 @@ class Shell:
             return self.neighbours
         return Neighbours(self.faces, self.twins, len(self.vertices), rails)
 
-    def touching(self, half_edges: Mask | Ints) -> Mask:
+    def touching(self, half_edges: Mask | slice) -> Mask:
         """The vertices that these half-edges leave."""
         touched = np.zeros(len(self.vertices), bool)
         touched[self.faces.ravel()[half_edges]] = True
