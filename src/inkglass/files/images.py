@@ -2,6 +2,7 @@
 
 import io
 import math
+from typing import IO
 
 import numpy as np
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
@@ -33,7 +34,7 @@ def read_image(source: ImageSource, *, enough_pixels: int | None = None) -> Byte
         return _as_srgb(image, enough_pixels)
 
 
-def open_image(path: PathLike) -> Image.Image:
+def open_image(path: PathLike | IO[bytes]) -> Image.Image:
     """Read an image's header, and refuse it if it is past the size limit."""
     import pillow_heif
 

@@ -10,6 +10,7 @@ from inkglass.ink.drawing import Drawing
 from inkglass.ink.lines.sight import Sight
 from inkglass.ink.lines.types import LineType
 from inkglass.ink.strokes.canvas import Canvas, Shader, merge_strokes
+from inkglass.ink.strokes.features import features
 from inkglass.ink.strokes.hatching import hatch, tone
 from inkglass.ink.strokes.outline import outline
 from inkglass.ink.strokes.sketch import sketch
@@ -42,6 +43,7 @@ def draw_portrait(
         (hatch, style.hatch),
         (sketch, style.sketch),
         (outline, style.outline),
+        (features, style.features),
     ]
     chosen = [shader for shader, settings in switches if settings.enabled]
     shaded = map_in_threads(lambda shade: shade(canvas), [*chosen, *shaders])

@@ -22,11 +22,14 @@ from inkglass.settings import Settings, load_preset
 _STEADY_LINES = LineSettings(
     suggestive=900,
     valleys=32,
+    grazing=2,
+    depth=0.25,
+    slits=True,
     rings=0,
     reach=0.08,
     weakest=0.4,
-    clearance=0.009,
-    chaining=Chaining(gap=0.035, hairpins=False, cluster=0.0015, smoothness=2, shortest=0.028),
+    clearance=0.01,
+    chaining=Chaining(gap=0.05, hairpins=False, cluster=0.0015, smoothness=2, shortest=0.028),
 )
 
 

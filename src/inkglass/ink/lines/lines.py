@@ -46,7 +46,11 @@ class Lines:
 
 
 def find_lines(sight: Sight, settings: LineSettings, more_types: Sequence[LineType] = ()) -> Lines:
-    return refine(extract(sight, settings, more_types), settings.chaining)
+    metric = sight.camera.camera_from_model.T * np.array([1, 1, settings.depth], np.float32)
+    lines = extract(sight, settings, more_types)
+    if settings.clearance:
+        lines = _cleared(lines, settings.clearance, metric)
+    return refine(lines, settings.chaining, metric)
 
 
 def extract(sight: Sight, settings: LineSettings, more_types: Sequence[LineType] = ()) -> Lines:
@@ -66,34 +70,35 @@ def extract(sight: Sight, settings: LineSettings, more_types: Sequence[LineType]
     )
     positions = curves.sample(surface.mesh.vertices)
     along, _ = arc_lengths(curves.starts, positions)
-    wanted = (strength > settings.weakest) & (curves.sample(sight.facing) > _FACING_AWAY)
+    facing = curves.sample(sight.facing)
+    wanted = (strength > settings.weakest) & (facing > _FACING_AWAY)
     wanted |= strength >= CERTAIN
     wanted &= curves.sample(surface.mesh.presence) > _FAINTEST_PRESENCE
     wanted &= per_point(
         curves.starts, np.logical_or.reduceat(wanted & reliable, curves.starts[:-1])
     )
     visible = np.zeros_like(wanted)
-    visible[wanted] = sight.sees(
-        positions[wanted], curves.sample(surface.curvature.normals)[wanted]
-    )
-    allowed = _without_blinks(curves.starts, along, visible) & wanted
+    normals = curves.sample(surface.curvature.normals)
+    visible[wanted] = sight.sees(positions[wanted], normals[wanted])
+    hidden_for, sides = _gaps(curves.starts, along, visible)
+    allowed = wanted & (visible | ((sides == 2) & (hidden_for < _LONGEST_BLINK)))
     # One type's evidence must not extend another's lines, nor a contour's any.
     kept = allowed & reliable
     for candidates, stop in zip(found, np.cumsum(counts), strict=True):
         own = slice(stop - len(candidates.strength), stop)
         limits = reliable[own], allowed[own], settings.rings, settings.reach
         kept[own] = extend(surface, candidates.curves, along[own], *limits)
-    lines = Lines(curves.starts, positions, kinds, strength, curves.nearest_vertices()).where(kept)
-    return _cleared(lines, settings.clearance) if settings.clearance else lines
+    return Lines(curves.starts, positions, kinds, strength, curves.nearest_vertices()).where(kept)
 
 
-def refine(lines: Lines, settings: Chaining) -> Lines:
-    """Chain, cluster and smooth the paths, and drop those that are too short."""
-    lines = lines.select(
-        *chain(
-            lines.starts, lines.positions, lines.kinds[lines.starts[:-1]] != Kind.CREASE, settings
-        )
-    )
+def refine(lines: Lines, settings: Chaining, metric: Floats | None = None) -> Lines:
+    """Chain, cluster and smooth the paths, and drop those that are too short.
+
+    Gaps and lengths are measured between ``positions @ metric``.
+    """
+    metric = np.eye(3, dtype=np.float32) if metric is None else metric
+    free = lines.kinds[lines.starts[:-1]] != Kind.CREASE
+    lines = lines.select(*chain(lines.starts, lines.positions @ metric, free, settings))
     leaders = representatives(lines.positions, settings.cluster)
     distinct = np.diff(leaders, prepend=-1) != 0
     distinct[lines.starts[:-1]] = True
@@ -102,22 +107,26 @@ def refine(lines: Lines, settings: Chaining) -> Lines:
     lines = lines.select(starts, np.flatnonzero(distinct))
     movable = (lines.kinds != Kind.CREASE) & (lines.kinds != Kind.BORDER)
     positions = smooth(starts, positions, movable, settings.smoothness)
-    long_enough = per_point(starts, arc_lengths(starts, positions)[1] >= settings.shortest)
+    long_enough = per_point(starts, arc_lengths(starts, positions @ metric)[1] >= settings.shortest)
     smoothed = Lines(starts, positions, lines.kinds, lines.strength, lines.vertices)
     return smoothed.where(long_enough | (lines.kinds == Kind.CREASE))
 
 
-def _without_blinks(starts: Ints, along: Floats, visible: Mask) -> Mask:
-    points = np.arange(len(visible))
-    before = np.maximum.accumulate(np.where(visible, points, -1))
-    after = np.minimum.accumulate(np.where(visible, points, len(points))[::-1])[::-1]
-    enclosed = (before >= per_point(starts, starts[:-1])) & (after < per_point(starts, starts[1:]))
-    gaps = along.take(after, mode="clip") - along.take(before, mode="clip")
-    blinks: Mask = enclosed & (gaps < _LONGEST_BLINK)
-    return visible | blinks
+def _gaps(starts: Ints, along: Floats, kept: Mask) -> tuple[Floats, Ints]:
+    """For each point, the length of the gap between kept points that it lies in, and on how many
+    sides of that gap its line has a kept point."""
+    points = np.arange(len(kept))
+    before = np.maximum.accumulate(np.where(kept, points, -1))
+    after = np.minimum.accumulate(np.where(kept, points, len(points))[::-1])[::-1]
+    first, last = per_point(starts, starts[:-1]), per_point(starts, starts[1:] - 1)
+    gaps = along.take(np.minimum(after, last)) - along.take(np.maximum(before, first))
+    return gaps, np.add(before >= first, after <= last, dtype=np.int8)
 
 
-def _cleared(lines: Lines, clearance: float) -> Lines:
-    """Drop what doubles a line of an earlier type."""
-    alone = representatives(lines.positions, clearance, lines.kinds) == np.arange(len(lines.kinds))
-    return lines.where(alone | (lines.strength >= CERTAIN))
+def _cleared(lines: Lines, clearance: float, metric: Floats) -> Lines:
+    """Drop what runs beside a line of an earlier type, but not what only meets or crosses one."""
+    points = lines.positions @ metric
+    alone = representatives(points, clearance, lines.kinds) == np.arange(len(points))
+    alone |= lines.strength >= CERTAIN
+    beside_for, sides = _gaps(lines.starts, arc_lengths(lines.starts, points)[0], alone)
+    return lines.where(alone | (beside_for < 1.7 * clearance * sides))

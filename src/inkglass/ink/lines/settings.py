@@ -39,6 +39,10 @@ class LineSettings(Settings):
     """Threshold on the derivative of radial curvature (td), per squared model size."""
     suggestive_angle: float = Field(25, ge=0, le=90)
     """Degrees from the view direction within which suggestive contours are unreliable."""
+    grazing: float = Field(0, ge=0, le=4)
+    """How much suggestive contours are favoured where they are nearly true ones, as at a chin."""
+    slits: bool = False
+    """Draw where the surface vanishes into a slit or another part, as between pressed lips."""
     valleys: float = Field(0, ge=0)
     """Threshold on concave curvature, per model size."""
     ridges: float = Field(0, ge=0)
@@ -55,4 +59,6 @@ class LineSettings(Settings):
     """Share of the threshold below which an extension stops."""
     clearance: float = Field(0, ge=0, le=0.1)
     """A line gives way where it runs this close, in model sizes, beside a more important one."""
+    depth: float = Field(1, gt=0, le=1)
+    """How much depth counts in the distances of chaining and clearance. Less judges by the page."""
     chaining: Chaining = Chaining()

@@ -53,10 +53,11 @@ class Sight:
         """(V, 3) page x, page y and nearness."""
         return self.camera.project(self.surface.mesh.vertices)
 
-    def sees(self, positions: Floats, normals: Floats) -> Mask:
-        """Whether each of (P, 3) points on the surface is visible."""
+    def sees(self, positions: Floats, normals: Floats, allowance: float = 0) -> Mask:
+        """Whether each of (P, 3) points on the surface is visible, or covered by no more than
+        `allowance` model sizes."""
         lifted = self.camera.project(positions + np.float32(_LIFT) * normals)
-        lifted[:, 2] += _ADVANCE
+        lifted[:, 2] += _ADVANCE + allowance
         return ~hidden(self.projected, self.surface.topology.faces, lifted)
 
 

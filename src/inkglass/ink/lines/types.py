@@ -17,11 +17,14 @@ from inkglass.ink.lines.curves import Curves, along_edges, crests, zero_crossing
 from inkglass.ink.lines.settings import LineSettings
 from inkglass.ink.lines.sight import Sight
 from inkglass.ink.surface.curvature import gradient
+from inkglass.ink.surface.occlusion import openness
 from inkglass.ink.surface.surface import Surface
-from inkglass.ink.vectors import dots
+from inkglass.ink.vectors import dots, lengths
 from inkglass.jit import kernel
 
 CERTAIN = 100.0
+_USUAL_FACING = 0.65
+_SLIT_OPENNESS = 0.2
 _GRAZING = 0.25  # the facing below which apparent curvature only announces a contour
 
 
@@ -65,12 +68,27 @@ def _crease_curves(surface: Surface) -> Curves:
 def suggestive_contours(sight: Sight, settings: LineSettings) -> Candidates:
     """Equations 1 and 2 give the curves, 3 their stability and 4 their strength."""
     threshold = settings.suggestive / settings.detail
-    wanted = (sight.radial_slope > settings.weakest * threshold) & (sight.facing > 0)
+    strength = sight.radial_slope / np.float32(threshold)
+    if settings.grazing:
+        strength *= (_USUAL_FACING / np.maximum(sight.facing, 0.12)) ** np.float32(settings.grazing)
+    wanted = (strength > settings.weakest) & (sight.facing > 0)
     curves = zero_crossings(sight.surface, sight.radial, wanted)
     facing = curves.sample(sight.facing)
-    strength = curves.sample(sight.radial_slope) * (facing > 0) / threshold
+    strength = np.minimum(curves.sample(strength), CERTAIN / 2) * (facing > 0)
     stable = facing < math.cos(math.radians(settings.suggestive_angle))
     return Candidates(Kind.SUGGESTIVE, curves, strength, stable)
+
+
+def slits(sight: Sight, _: LineSettings) -> Candidates:
+    return sight.surface.once(_slit_rims)
+
+
+def _slit_rims(surface: Surface) -> Candidates:
+    """Surfaces that pass through each other have no valley, but the sky goes out between them."""
+    sky = surface.topology.blur(surface.once(openness), 0.002)
+    curves = zero_crossings(surface, sky - np.float32(_SLIT_OPENNESS))
+    steepness = lengths(gradient(sky, surface.topology, surface.gradient_weights))
+    return Candidates(Kind.VALLEY, curves, curves.sample(steepness) / 15)
 
 
 def valleys(sight: Sight, settings: LineSettings) -> Candidates:
@@ -117,6 +135,7 @@ def chosen_types(settings: LineSettings) -> list[LineType]:
         (creases, settings.contours),
         (contours, settings.contours),
         (borders, settings.contours),
+        (slits, settings.slits),
         (valleys, settings.valleys),
         (suggestive_contours, settings.suggestive),
         (apparent_ridges, settings.apparent_ridges),

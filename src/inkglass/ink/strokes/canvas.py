@@ -14,6 +14,7 @@ from inkglass.ink.lines.types import LineType
 from inkglass.ink.polylines import starts_of
 from inkglass.ink.strokes.shading import darkness
 from inkglass.ink.styles import Style
+from inkglass.ink.surface.face import eye_openings, fit_face
 
 UNIT = 0.001  # of the page: what settings measure widths in
 
@@ -29,14 +30,28 @@ class Canvas:
     """Page units. If set, the pen has this one width, and tone comes from spacing."""
     more_line_types: Sequence[LineType] = ()
 
+    @property
+    def draws_eyes(self) -> bool:
+        """Whether drawn eyes replace what the scan has between the lids."""
+        settings, surface = self.style.features, self.sight.surface
+        if not settings.enabled or settings.eyes == "plain" or surface.mesh.landmarks is None:
+            return False
+        return settings.eyes == "open" or surface.once(fit_face).eyes_open
+
     @cached_property
     def lines(self) -> Lines:
-        return find_lines(self.sight, self.style.lines, self.more_line_types)
+        lines = find_lines(self.sight, self.style.lines, self.more_line_types)
+        if self.draws_eyes:
+            lines = lines.where(self.sight.surface.once(eye_openings).take(lines.vertices) == 0)
+        return lines
 
     @cached_property
     def darkness(self) -> Floats:
         """(V,) from 0 for bare paper to 1."""
-        return darkness(self.sight, self.style.light)
+        dark = darkness(self.sight, self.style.light)
+        if self.draws_eyes:
+            dark *= 1 - 0.6 * self.sight.surface.once(eye_openings)
+        return dark
 
     def page_points(self, positions: Floats) -> Floats:
         return np.ascontiguousarray(self.sight.camera.project(positions)[:, :2])

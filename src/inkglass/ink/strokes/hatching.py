@@ -21,8 +21,9 @@ from inkglass.ink.surface.surface import Surface
 from inkglass.ink.vectors import dot, ease, row, units
 from inkglass.jit import device, kernel
 
-_DARKEST = 0.8  # the share of paper that the darkest tone covers
+_DARKEST = 0.9  # the share of paper that the darkest tone covers
 _FIRST_MARK = 0.05  # the share of ink at which a layer's strokes begin
+_FIRST_PLOTTED = 0.12
 _SHADOW_DEGREES = 42
 _LAYER_BITS = 24
 
@@ -52,7 +53,7 @@ def hatch_tone(canvas: Canvas, darkness: Floats, settings: Hatching, kind: Kind)
     """Layers of strokes that make up a (V,) `darkness` from 0 to 1."""
     sight = canvas.sight
     darkness = darkness * sight.surface.mesh.presence * (sight.facing > -0.1)
-    covers = _layer_covers(darkness, len(settings.angles), settings.weight)
+    covers = _layer_covers(darkness, sight.surface.once(_crossing, settings.bend), settings)
     laid = [_lay(canvas, settings, layer, cover) for layer, cover in enumerate(covers)]
     numbers, breaks, positions, normals, drifts, widths = map(
         np.concatenate, zip(*laid, strict=True)
@@ -65,17 +66,24 @@ def hatch_tone(canvas: Canvas, darkness: Floats, settings: Hatching, kind: Kind)
     return make_strokes(starts, kind, points, positions, widths[seen], settings.opacity, numbers)
 
 
-def _layer_covers(darkness: Floats, count: int, weight: float) -> list[Floats]:
+def _layer_covers(darkness: Floats, crossing: Floats, settings: Hatching) -> list[Floats]:
     """Share out the ink, so that each layer starts where those before it have done their part."""
     density = -np.log1p(-_DARKEST * darkness * (0.45 + 0.55 * darkness))
     covers = []
-    for layer in range(count):
+    for layer in range(len(settings.angles)):
         own = density
-        if layer < count - 1:
-            own = np.minimum(density, 0.2 + 0.28 * density)
-        covers.append(-np.expm1(-own) * np.float32(weight))
+        if layer < len(settings.angles) - 1:
+            own = density - crossing * np.maximum(0.72 * density - 0.19, 0)
+        covers.append((1 - np.exp(-own)) * np.float32(settings.weight))
         density = density - own
     return covers
+
+
+def _crossing(surface: Surface, bend: float) -> Floats:
+    """(V,) 1 where layers cross well, and 0 where they would run together and shimmer."""
+    angle = math.radians(_SHADOW_DEGREES)
+    axis = units(np.array([[bend * math.sin(angle), -bend * math.cos(angle), 1]], np.float32))[0]
+    return ease(np.abs(surface.curvature.normals @ axis), 0.1, 0.35)
 
 
 def _streamlines(surface: Surface, settings: Hatching, layer: int, spacing: float) -> Streamlines:
@@ -108,7 +116,7 @@ def _lay(
             canvas.pen_width or 0,
         ]
     )
-    shape = family.starts, family.levels, family.ranks, family.ends, family.shares, family.progress
+    shape = family.starts, family.levels, family.ends, family.shares, family.progress
     view = family.normals, camera.camera_from_model, slopes
     count = _weigh(*shape, *view, cover, chances, pen, points, strokes, widths, drifts)
     points, strokes = points[:count], strokes[:count]
@@ -137,7 +145,6 @@ def _step(value: float) -> float:
 def _weigh(
     starts: Ints,
     levels: Ints,
-    ranks: Floats,
     ends: Ints,
     shares: Floats,
     progress: Floats,
@@ -170,7 +177,9 @@ def _weigh(
             gap = rise * max(facing, 0.0) / np.sqrt(x * x + y * y + 1e-6)
             t = progress[point]
             if pen_width > 0:
-                width = pen_width if ink * gap > (ranks[stroke] + 0.03) * pen_width else 0.0
+                # Whole levels keep the spacing even. Sparser lines would read as wrinkles.
+                inked = ink > _FIRST_PLOTTED and ink * gap * stride > 1.45 * pen_width
+                width = pen_width if inked else 0.0
             else:
                 wanted = min(gap / spacing, 1.0)
                 share = _step((wanted * stride - 1.15) / 0.6)

@@ -30,7 +30,7 @@ class Outline(Settings):
     """Strokes along the feature lines."""
 
     enabled: bool = True
-    width: float = Field(2.6, gt=0, le=30)
+    width: float = Field(3.0, gt=0, le=30)
     """Of the boldest contour."""
     thinnest: float = Field(0.45, ge=0, le=1)
     """Share of that width left where the isophote distance is smallest."""
@@ -93,8 +93,8 @@ class Features(Settings):
     """Irises and hatched lips, on a face whose landmarks were found."""
 
     enabled: bool = False
-    eyes: float = Field(1, ge=0, le=2)
-    """Strength of the irises."""
+    eyes: Literal["auto", "open", "plain"] = "auto"
+    """auto draws lids and irises unless the eyes are shut, open always does, and plain never."""
     lips: float = Field(1, ge=0, le=2)
     """Strength of the hatching on the lips."""
 

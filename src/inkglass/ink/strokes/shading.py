@@ -33,7 +33,7 @@ def darkness(sight: Sight, light: Light) -> Floats:
     cosines = normals @ lamp
     direct = np.clip((cosines + 0.15) / 1.15, 0, 1)
     if light.shadows:
-        _, reached = lit(surface, lamp)
+        _, reached = lit(surface, lamp, quick=True)
         shadowed = (~reached).astype(np.float32) * ease(cosines, -0.15, 0.25)
         direct *= 1 - 0.8 * light.shadows * surface.topology.blur(shadowed, _PENUMBRA)
     brightness = 0.8 * direct + 0.2 + 0.14 * np.maximum(sight.facing, 0)
@@ -47,7 +47,7 @@ def darkness(sight: Sight, light: Light) -> Floats:
 def _hollows(surface: Surface) -> Floats:
     """Light left after the sky is hidden, and after grooves too fine for that to notice."""
     shape, topology = surface.curvature, surface.topology
-    sky = topology.blur(openness(surface), 0.006)
+    sky = topology.blur(surface.once(openness), 0.006)
     grooves = ease(-shape.principal.sum(axis=1), 0, 130)
     return (0.15 + 0.85 * sky) * (1 - 0.35 * grooves)
 

@@ -14,7 +14,7 @@ from inkglass.ink.surface.surface import Surface
 from inkglass.jit import kernel
 from inkglass.threads import map_in_threads
 
-_SKY_DIRECTIONS = 40
+_SKY_DIRECTIONS = 32
 
 
 def hidden(corners: Floats, faces: Ints, points: Floats) -> Mask:
@@ -44,8 +44,11 @@ def hidden(corners: Floats, faces: Ints, points: Floats) -> Mask:
     return covered
 
 
-def lit(surface: Surface, towards_light: Floats) -> tuple[Floats, Mask]:
-    """The cosine to a distant light at each vertex, and whether the light reaches it."""
+def lit(surface: Surface, towards_light: Floats, *, quick: bool) -> tuple[Floats, Mask]:
+    """The cosine to a distant light at each vertex, and whether the light reaches it.
+
+    `quick` may light vertices that are buried inside the solid, which no view shows.
+    """
     vertices, normals = surface.mesh.vertices, surface.curvature.normals
     across = np.cross(towards_light, np.eye(3)[np.argmin(np.abs(towards_light))])
     across /= np.linalg.norm(across)
@@ -55,7 +58,7 @@ def lit(surface: Surface, towards_light: Floats) -> tuple[Floats, Mask]:
     reached = cosines > 0
     facing = np.flatnonzero(reached)
     corners = project(vertices, matrix)
-    if not surface.one_sided:  # A solid's unlit side casts its whole shadow.
+    if quick and not surface.one_sided:  # A solid's unlit side casts its whole shadow.
         corners[:, 2] = np.where(cosines > 0.4, -np.inf, corners[:, 2])
     # Lifted, so that the facets of a smooth surface cast no shadows on each other.
     lifted = vertices.take(facing, 0) + 0.002 * normals.take(facing, 0)
@@ -69,7 +72,7 @@ def openness(surface: Surface) -> Floats:
     heights = (np.arange(_SKY_DIRECTIONS) + 0.5) / _SKY_DIRECTIONS * 2 - 1
     radii = np.sqrt(1 - heights**2)
     sky = np.column_stack([radii * np.cos(turns), heights, radii * np.sin(turns)])
-    results = map_in_threads(lambda light: lit(surface, light), list(sky))
+    results = map_in_threads(lambda light: lit(surface, light, quick=False), list(sky))
     seen = sum(cosines * reached for cosines, reached in results)
     whole = sum(np.maximum(cosines, 0) for cosines, _ in results)
     return np.asarray(seen / whole, np.float32)

@@ -32,8 +32,6 @@ class Streamlines:
     starts: Ints
     levels: Ints
     """(S,) level n is in the family of every 2**n-th line, and no sparser one."""
-    ranks: Floats
-    """(S,) from 0 to 1: the lines ranked under any share are that share, evenly spread."""
     positions: Floats
     normals: Floats
     ends: Ints
@@ -71,13 +69,11 @@ def trace_streamlines(
     positions = between(mesh.vertices)
     starts, points, progress = _cut_into_strokes(starts, positions, stroke_length)
     numbers = numbers[points[starts[:-1]]] | 1 << _DEEPEST_LEVEL
-    bits = np.arange(_DEEPEST_LEVEL)
     return Streamlines(
         across,
         spacing,
         starts,
         np.log2(numbers & -numbers).astype(np.int32),
-        ((numbers[:, None] >> bits & 1) @ 0.5 ** (bits + 1)).astype(np.float32),
         positions.take(points, 0),
         units(between(surface.curvature.normals).take(points, 0)),
         ends.take(points, 0),

@@ -1,8 +1,11 @@
 """A mesh with all that can be known about it before a view is chosen."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property, lru_cache
+from threading import Lock
 from typing import Any, Self, TypeVar, cast
 
 import numpy as np
@@ -23,7 +26,7 @@ from inkglass.ink.surface.topology import Topology
 from inkglass.ink.vectors import units
 
 Derived = TypeVar("Derived")
-_MOST_REMEMBERED = 32
+_MOST_REMEMBERED = 48
 _PROFILE_BANDS = 64
 
 
@@ -41,7 +44,9 @@ class Surface:
     """(N, 2) each: the vertices of open edges, and of sharp ones."""
     profile: Floats
     """(N, 2) radii about the y axis, and heights, that enclose what is drawn."""
-    _remembered: dict[Hashable, Any] = field(default_factory=dict)
+    _slot: Callable[..., tuple[Lock, list[Any]]] = field(
+        default_factory=lambda: lru_cache(_MOST_REMEMBERED)(lambda *_: (Lock(), []))
+    )
 
     @classmethod
     def from_mesh(cls, mesh: Mesh, settings: SurfaceSettings | None = None) -> Self:
@@ -80,13 +85,16 @@ class Surface:
         return bool(np.linalg.norm(areas @ self.curvature.normals) > 0.35 * areas.sum())
 
     def once(self, derive: Callable[..., Derived], *arguments: Hashable) -> Derived:
-        """``derive(surface, *arguments)``, remembered for later views."""
-        key = derive, arguments
-        value = self._remembered.pop(key, None)
-        self._remembered[key] = value = derive(self, *arguments) if value is None else value
-        for stale in list(self._remembered)[:-_MOST_REMEMBERED]:
-            self._remembered.pop(stale, None)
-        return cast(Derived, value)
+        """``derive(surface, *arguments)``, remembered for later views. Threads share the work."""
+        lock, results = self._slot(derive, arguments)
+        with lock:
+            if not results:
+                results.append(derive(self, *arguments))
+        return cast(Derived, results[0])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle without what `once` remembers."""
+        return type(self), tuple(getattr(self, each.name) for each in fields(self)[:-1])
 
     def __repr__(self) -> str:
         return f"<Surface of {len(self.mesh.faces):,} triangles>"
