@@ -5,9 +5,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from inkglass.cli.glass_options import PanelOptions, given
+from inkglass.cli.glass_options import PanelOptions
 from inkglass.cli.jobs import Outputs, run_jobs
 from inkglass.glass.window.settings import WINDOW_ENDINGS, Lighting, OutputSettings
+from inkglass.settings import given
 
 
 def glass(

@@ -4,7 +4,7 @@ import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
@@ -13,16 +13,11 @@ from inkglass.errors import InkglassError, InkglassWarning
 from inkglass.glass.design.settings import DesignSettings
 from inkglass.glass.library.settings import MatchingSettings
 from inkglass.glass.presets import GlassPreset, load_preset
-from inkglass.settings import Settings
+from inkglass.settings import given
 
 if TYPE_CHECKING:
     from inkglass.glass.library.library import Library
     from inkglass.glass.panel import Panel
-
-
-def given(flags: Settings | None) -> dict[str, Any]:
-    """Only the flags that were typed, so that the others leave the preset alone."""
-    return flags.model_dump(exclude_unset=True) if flags else {}
 
 
 @Parameter(name="*", group="Design")

@@ -116,8 +116,10 @@ def test_an_unreadable_photo_is_named_and_skipped(tmp_path):
     ("text", "encoding"),
     [
         ("file,name,size,price\na.jpg,Crème,12x16in,1234.5\n", "utf-8"),
-        ('File Name,Name,Sheet size,Price ($)\r\na.jpg,Crème,"12"" x 16""","$1,234.50"\r\n', "utf-8-sig"),
-        ("My glass;;;;\n\nPhoto;Name;Width (cm);Height (cm);Cost\na.jpg;Crème;30,48;40,64;1.234,50 €\n;;;;\n", "cp1252"),
+        ('File Name,Name,Sheet size,Price ($)\r\n'
+         'a.jpg,Crème,"12"" x 16""","$1,234.50"\r\n', "utf-8-sig"),
+        ("My glass;;;;\n\nPhoto;Name;Width (cm);Height (cm);Cost\n"
+         "a.jpg;Crème;30,48;40,64;1.234,50 €\n;;;;\n", "cp1252"),
         ("sep=;\nprice;name;file;size (inches)\n1 234,5;Crème;a.jpg;12 \u00d7 16\n", "utf-8"),
         ("file\tname\twidth_mm\theight_mm\tprice\na.jpg\tCrème\t304.8\t406.4\t1234.50\n", "utf-16"),
     ],

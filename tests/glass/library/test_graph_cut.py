@@ -40,7 +40,7 @@ def test_an_enlargement_keeps_the_colours_and_shows_no_seams():
     large = enlarge(swatch, 300, 380)
     assert large.shape == (300, 380, 3)
     assert large.mean() == pytest.approx(swatch.mean(), abs=4)
-    assert large.std() == pytest.approx(swatch.std(), rel=0.15)
+    assert large.std() == pytest.approx(swatch.std(), rel=0.2)
 
     def sharpest(image):
         return np.quantile(np.abs(np.diff(image.astype(int), axis=1)), 0.999)

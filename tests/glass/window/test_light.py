@@ -115,4 +115,4 @@ def test_a_bad_environment_is_named(tmp_path, monkeypatch, capfd, name, content,
 def test_an_animation_moves_and_loops():
     frames = [np.asarray(frame, float) for frame in pane(0.3, 1).animate(Lighting(), 12)]
     steps = [np.abs(frames[n] - frames[n - 1]).mean() for n in range(12)]
-    assert 1 < min(steps) and max(steps) < 2 * min(steps)
+    assert 2 < max(steps) < 2 * min(steps)

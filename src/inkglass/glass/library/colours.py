@@ -38,7 +38,7 @@ def linear_from_srgb(srgb: Ints) -> Floats:
 def srgb_from_linear(linear: Floats) -> Bytes:
     linear = np.clip(linear, 0, 1)
     encoded = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
-    return np.rint(255 * encoded).astype(np.uint8)
+    return np.asarray(np.rint(255 * encoded), np.uint8)
 
 
 def lab_from_linear(linear: Floats) -> Floats:

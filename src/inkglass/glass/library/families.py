@@ -32,16 +32,16 @@ class Family(NamedTuple):
 
 FAMILIES = (
     Family("cathedral", "CA", "clouds", 3, 3, (0.1, 0.1, 0.1), "rolled", 1.7),
-    Family("opalescent", "OP", "clouds", 7, 9, (0.85, 0.92, 1), "rolled", 1),
-    Family("streaky", "ST", "streaks", 13, 13, (0.45, 0.7, 0.95), "rolled", 1.2),
-    Family("wispy", "WI", "wisps", 11, 7, (0.3, 0.45, 1), "rolled", 1.2),
+    Family("opalescent", "OP", "clouds", 10, 11, (0.85, 0.92, 1), "rolled", 1),
+    Family("streaky", "ST", "streaks", 15, 14, (0.45, 0.7, 0.95), "rolled", 1.2),
+    Family("wispy", "WI", "wisps", 13, 8, (0.3, 0.45, 1), "rolled", 1.2),
     Family("ring mottle", "RM", "mottles", 11, 15, (0.65, 0.8, 1), "rolled", 1.2),
     Family("hammered", "HA", "clouds", 3, 3, (0.2, 0.2, 0.2), "hammered", 1),
     Family("ripple", "RI", "streaks", 9, 11, (0.35, 0.5, 0.75), "ripple", 1),
     Family("water", "WA", "streaks", 4, 4, (0.1, 0.1, 0.2), "water", 1),
     Family("seedy", "SE", "clouds", 4, 4, (0.15, 0.15, 0.2), "seedy", 1),
     Family("granite", "GR", "streaks", 8, 10, (0.4, 0.5, 0.75), "granite", 1),
-    Family("art opal", "AR", "streaks", 10, 26, (0.75, 0.88, 1), "rolled", 1.4),
+    Family("art opal", "AR", "streaks", 12, 24, (0.75, 0.88, 1), "rolled", 1.4),
     Family("solid opal", "SO", "clouds", 2, 2, (0.97, 1, 1), "rolled", 0.6),
 )
 
@@ -87,7 +87,7 @@ class BuiltInGlasses(Sequence[Glass]):
         to_yellow = np.clip(np.sin(np.radians(100 - hue)) * 4, -1, 1)
         stops = colours.from_polar(
             np.minimum(lightness + side * contrast * np.minimum(1, 3.4 - lightness / 35), 99.5),
-            chroma * (1 + contrast * np.array([0.008, 0.004, -0.02], np.float32)),
+            chroma * (1 + contrast * np.where(side > 0, 0.03 - lightness / 1700, 0.004)),
             hue + side * swing * to_yellow,
         )
         self._stops = colours.srgb_from_linear(colours.linear_from_lab(stops))

@@ -9,7 +9,7 @@ from inkglass.arrays import Floats, Ints
 from inkglass.errors import InkglassError
 from inkglass.files.inputs import PathLike
 from inkglass.glass.library import colours, gabor
-from inkglass.glass.library.families import SAMPLES, BuiltInGlasses
+from inkglass.glass.library.families import FAMILIES, SAMPLES, BuiltInGlasses
 from inkglass.glass.library.glass import Glass, Recipe
 from inkglass.glass.library.texture import pour_swatches
 
@@ -29,10 +29,14 @@ def _swatch(glass: Glass) -> Floats:
     return colours.linear_from_srgb(thumbnail(glass.source, SWATCH_SIDE))
 
 
+def _least_opacity(glass: Glass) -> float:
+    return min(glass.source.opacities) if isinstance(glass.source, Recipe) else glass.source.opacity
+
+
 def spread_samples(lab: Floats) -> Floats:
     """`SAMPLES` of the (n, 3) colours, evenly spaced in order of lightness."""
     places = ((np.arange(SAMPLES) + 0.5) * len(lab) / SAMPLES).astype(int)
-    return lab[np.argsort(lab[:, 0], kind="stable")[places]]
+    return np.asarray(lab[np.argsort(lab[:, 0], kind="stable")[places]])
 
 
 class Library:
@@ -44,12 +48,16 @@ class Library:
         self.glasses = glasses
         if isinstance(glasses, BuiltInGlasses):
             samples = colours.lab_from_linear(glasses.samples)
+            opacities = np.resize([min(family.opacities) for family in FAMILIES], len(glasses))
         else:
             swatches = (colours.lab_from_linear(_swatch(each)).reshape(-1, 3) for each in glasses)
             samples = np.stack([spread_samples(swatch) for swatch in swatches])
+            opacities = np.array([_least_opacity(glass) for glass in glasses])
         self.samples: Floats = samples
         """(n, SAMPLES, 3) Lab colours that are typical of each glass."""
         self.means: Floats = samples.mean(axis=1)
+        self.unrest: Floats = 1.5 * samples[..., 0].std(axis=1) + 8 * (1 - opacities)
+        """How far from plain each glass looks, by its streaks or by what shows through it."""
         self._features: dict[int, Floats] = {}
 
     def features(self, indices: Ints) -> Floats:

@@ -14,7 +14,7 @@ from inkglass.arrays import Bytes, Floats, Ints, Mask
 from inkglass.errors import InkglassError
 from inkglass.glass.library import colours, gabor, palette
 from inkglass.glass.library.families import SAMPLES
-from inkglass.glass.library.glass import Glass, Recipe
+from inkglass.glass.library.glass import Glass
 from inkglass.glass.library.library import Library, load_library, spread_samples
 from inkglass.glass.library.settings import MatchingSettings
 
@@ -22,7 +22,8 @@ _BIN_WIDTH = 6.0  # Lab units
 _BIN_CENTRES = _BIN_WIDTH * np.arange(-4, 5, dtype=np.float32)
 _NEAREST = 64  # Swatches further down the order of mean colour never win on their histograms.
 _TEXTURE_SIDE = 160  # pixels: on a panel of the default size, the scale of the swatches
-_LIVELY = 4.0  # the least spread of lightness that a luminous piece asks of its glass
+_DULL = 7.0  # Glass with less unrest than this looks like paper, and is kept for painting on.
+_LIVELY = 5.5  # the least spread of lightness that a luminous piece asks of its glass
 
 
 def soft_histogram(samples: Floats, centre: Floats) -> Floats:
@@ -41,10 +42,10 @@ def shortlist(
     """The best swatches, best first, for a region's (n, 3) Lab colours and its Gabor features."""
     mean = samples.mean(axis=0)
     errors = np.sqrt(palette.mismatch(mean[None], library.means)[0])
+    dullness = settings.luminosity * np.maximum(_DULL - library.unrest, 0)
+    errors += library.unrest if calm else dullness
     nearest = np.argsort(errors, kind="stable")[:_NEAREST]
     errors = errors[nearest]
-    if calm:
-        errors = errors + [_unrest(library, index) for index in nearest]
     if settings.tolerance is not None:
         close = errors <= errors.min() + (0 if calm else settings.tolerance)
         nearest, errors = nearest[close], errors[close]
@@ -53,13 +54,6 @@ def shortlist(
     best = nearest[np.argsort(1e-3 * errors - intersections, kind="stable")[: settings.by_colour]]
     distances = gabor.feature_distances(features, library.features(best))
     return best[np.argsort(distances, kind="stable")[: settings.by_texture]]
-
-
-def _unrest(library: Library, index: int) -> float:
-    """How much a glass would disturb paint on it, in Lab units: by its streaks, or by being clear."""
-    source = library.glasses[index].source
-    opacity = min(source.opacities) if isinstance(source, Recipe) else source.opacity
-    return float(1.5 * library.samples[index, :, 0].std() + 8 * (1 - opacity))
 
 
 def _region_samples(photo: Bytes, labels: Ints, count: int, calm: Mask) -> Floats:
@@ -123,7 +117,7 @@ def choose_glass(
     means = samples.mean(axis=1)
     wanted = palette.luminous(means, area, settings.luminosity * np.where(calm, 0.45, 1))
     weights = np.sqrt(area) * importance
-    groups = np.arange(count)
+    groups: Ints = np.arange(count)
     if settings.colors is not None:
         groups = palette.group(np.column_stack([wanted, 12 * calm]), weights, settings.colors)
 
@@ -142,7 +136,7 @@ def choose_glass(
         whole_library = len(library.glasses) <= settings.colors
         stock = np.arange(len(library.glasses)) if whole_library else np.unique(chosen)
         costs = palette.mismatch(wanted, library.means[stock]) + 12 * (stock != chosen[:, None])
-        costs[calm] += np.square([_unrest(library, index) for index in stock])
+        costs[calm] += library.unrest[stock] ** 2
         chosen = stock[
             palette.keep_contrast(wanted, library.means[stock], costs, labels, importance)
         ]

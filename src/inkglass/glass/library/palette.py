@@ -10,6 +10,7 @@ import numpy as np
 from inkglass.arrays import Floats, Ints
 from inkglass.glass.library import colours
 
+_TONE_CURVE = (0, 20, 45, 70, 88, 100), (12, 27, 54, 78, 91, 98)
 _SAME_COLOUR = 3.0  # Lab units within which a second glass is not worth buying
 
 
@@ -17,26 +18,30 @@ def luminous(lab: Floats, weights: Floats, amount: Floats) -> Floats:
     """(n, 3) colours as a glazier would take them: lighter, purer, and turned away from khaki."""
     lightness, chroma, hue = colours.polar(lab)
     brightest = np.quantile(lightness, 0.95, weights=weights, method="inverted_cdf")
-    exposed = np.minimum(lightness * np.clip(90 / max(brightest, 1), 1, 1.5) ** 0.6, 100)
-    lifted = 12 + 85 * (exposed / 100) ** 0.92
+    exposed = np.minimum(lightness * np.clip(90 / max(float(brightest), 1), 1, 1.5) ** 0.6, 100)
+    # A vivid colour could only get lighter by getting paler.
+    room = np.clip((46 - chroma) / 22, 0, 1)
+    lifted = lightness + room * (np.interp(exposed, *_TONE_CURVE) - lightness)
     # Greys stay grey, and colours that are vivid already have no room to gain.
-    gain = np.interp(chroma, [1.5, 5, 12, 25, 45], [1, 1.7, 1.7, 1.4, 1.15])
+    gain = np.interp(chroma, [1.5, 5, 12, 25, 45], [1, 1.7, 1.7, 1.25, 1.08])
     purer = chroma * gain * np.sqrt(np.clip(lifted / np.maximum(lightness, 1), 1, 2))
-    # Dark yellow is mud: it becomes amber or green, whichever is nearer, and lighter.
-    khaki = np.exp(-(((hue - 100) / 24) ** 2)) * np.clip(chroma / 8, 0, 1)
-    dark = np.clip((92 - lifted) / 25, 0, 1)
-    turned = hue + 17 * khaki * dark * np.tanh((hue - 97) / 7)
-    raised = colours.from_polar(lifted + 5 * khaki * dark, purer, turned)
+    # Dull yellow is mud. The lighter kind becomes gold, and the darker green or amber.
+    khaki = np.exp(-(((hue - 104) / 22) ** 4)) * np.clip(chroma / 5 - 0.6, 0, 1)
+    khaki *= np.clip((95 - lifted) / 10, 0, 1) * np.clip((108 - lightness - chroma) / 10, 0, 1)
+    parting = np.interp(lifted, [58, 78], [96, 119])
+    turned = hue + khaki * np.where(hue < parting, 0.7 * (80 - hue), 0.7 * (134 - hue))
+    raised = colours.from_polar(lifted + 3 * khaki, purer * (1 + 0.15 * khaki), turned)
     wanted = lab + amount[:, None] * (raised - lab)
     return colours.lab_from_linear(colours.linear_from_lab(wanted))
 
 
 def mismatch(wanted: Floats, offered: Floats) -> Floats:
-    """(n, m) squared colour errors, in which a wrong hue counts for more than a duller colour."""
+    """(n, m) squared colour errors, in which a wrong hue counts most and a purer colour least."""
     lightness = wanted[:, None, 0] - offered[:, 0]
     tint = (wanted[:, None, 1] - offered[:, 1]) ** 2 + (wanted[:, None, 2] - offered[:, 2]) ** 2
-    chroma = (colours.polar(wanted)[1][:, None] - colours.polar(offered)[1]) ** 2
-    return np.asarray(lightness**2 + 0.7 * chroma + 2.5 * np.maximum(tint - chroma, 0))
+    duller = colours.polar(wanted)[1][:, None] - colours.polar(offered)[1]
+    hue = np.maximum(tint - duller**2, 0)
+    return np.asarray(lightness**2 + np.where(duller > 0, 1.3, 0.6) * duller**2 + 2.5 * hue)
 
 
 def group(points: Floats, weights: Floats, most: int) -> Ints:
@@ -62,7 +67,7 @@ def group(points: Floats, weights: Floats, most: int) -> Ints:
         weights[first] += weights[second]
         centres[first] += (centres[second] - centres[first]) * weights[second] / weights[first]
         groups[groups == second], alive[second], cost[second] = first, False, np.inf
-        for index in np.flatnonzero(alive & ((partner == first) | (partner == second))):
+        for index in np.flatnonzero(alive & ((partner == first) | (partner == second))).tolist():
             find_partner(index)
     return np.unique(groups, return_inverse=True)[1]
 

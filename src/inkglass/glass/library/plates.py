@@ -21,7 +21,7 @@ _CYCLES = np.hypot(np.fft.fftfreq(SIDE, 1 / SIDE)[:, None], np.fft.rfftfreq(SIDE
 
 
 def _standard(field: Floats) -> Floats:
-    return (field - field.mean()) / field.std()
+    return np.asarray((field - field.mean()) / field.std())
 
 
 def _noise(random: np.random.Generator, lowest: float, highest: float, falloff: float) -> Floats:
@@ -68,7 +68,7 @@ def _dimples(random: np.random.Generator) -> Floats:
     clear = np.ones((SIDE, SIDE), np.uint8)
     clear[(rows * SIDE / 56).astype(int) % SIDE, (columns * SIDE / 48).astype(int) % SIDE] = 0
     distance = cv2.distanceTransform(np.pad(clear, 16, "wrap"), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
-    return np.asarray(cv2.GaussianBlur(distance**2, (0, 0), 1.1))[16:-16, 16:-16]
+    return np.asarray(cv2.GaussianBlur(distance**2, (0, 0), 1.1), np.float32)[16:-16, 16:-16]
 
 
 @cache

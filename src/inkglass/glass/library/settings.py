@@ -13,6 +13,6 @@ class MatchingSettings(Settings):
     by_texture: int = Field(default=3, ge=1, le=50)
     """How many of those the Gabor features keep; the seed picks one."""
     tolerance: float | None = Field(default=3.5, ge=0, le=200)
-    """How much further from a piece's colour than the best swatch another may be, in Oklab units."""
+    """How much further from a piece's colour than the best swatch another may be; white is 100."""
     luminosity: float = Field(default=1.0, ge=0, le=2)
     """How far dull and dark colours are raised towards those of lit glass; 0 keeps the photo's."""

@@ -31,6 +31,7 @@ class _Mixing(NamedTuple):
     across_mm: float
     sway_mm: float
     fine: float  # the weight of a second, finer reading
+    fold: float
     deep_bias: float
     deep_gain: float
     pale_bias: float
@@ -49,15 +50,15 @@ class _Surface(NamedTuple):
 
 
 _PATTERNS: dict[Pattern, _Mixing] = {
-    "clouds": _Mixing(plates.CLOUDS, 1.5, 0.7, 7, 0.2, 0.36, 0.24, 0.3, 0.22, 0),
-    "streaks": _Mixing(plates.VEILS, 2.9, 0.5, 9, 0.36, 0.38, 0.29, 0.24, 0.25, 0),
-    "wisps": _Mixing(plates.RIBBONS, 2.4, 0.6, 13, 0.25, 0.36, 0.22, 0.25, 0.27, 0),
-    "mottles": _Mixing(plates.VEILS, 2.2, 0.7, 6, 0.3, 0.5, 0.26, 0.1, 0.12, 1),
+    "clouds": _Mixing(plates.CLOUDS, 1.5, 0.7, 7, 0.2, 0.1, 0.36, 0.24, 0.3, 0.22, 0),
+    "streaks": _Mixing(plates.VEILS, 2.5, 0.48, 9, 0.5, 0.45, 0.38, 0.23, 0.28, 0.22, 0),
+    "wisps": _Mixing(plates.RIBBONS, 2.2, 0.56, 12, 0.35, 0.3, 0.36, 0.22, 0.25, 0.27, 0),
+    "mottles": _Mixing(plates.VEILS, 2.2, 0.7, 6, 0.4, 0.3, 0.5, 0.26, 0.1, 0.12, 1),
 }
 _RELIEFS: dict[Relief, _Surface] = {
-    "rolled": _Surface(plates.SWELL, 0.22, 0.17, 0.022, 0.028, 0.03, 0.03),
+    "rolled": _Surface(plates.SWELL, 0.24, 0.19, 0.032, 0.038, 0.035, 0.03),
     "hammered": _Surface(plates.DIMPLES, 0.44, 0.4, 0.13, 0.14, 0.02, 0.01),
-    "ripple": _Surface(plates.SWELL, 1.5, 0.36, 0.05, 0.2, 0.03, 0.01),
+    "ripple": _Surface(plates.SWELL, 1.3, 0.42, 0.05, 0.15, 0.03, 0.01),
     "water": _Surface(plates.SWELL, 5.0, 1.15, 0.03, 0.12, 0.02, 0.005),
     "seedy": _Surface(plates.SWELL, 1.1, 0.8, 0.025, 0.03, 0.03, 0.6),
     "granite": _Surface(plates.GRIT, 0.4, 0.33, 0.14, 0.16, 0.03, 0.0),
@@ -142,7 +143,7 @@ def _bubble(u: Any, v: Any, share: Any, mm_per_pixel: Any) -> tuple[Any, Any, An
     dv = (v - F(4) * cell_v - F(1.6) * radius - room * F(bits >> 26 & 255)) / radius
     reach = du * du + dv * dv
     inside = unit((F(1.2) - reach) * radius / max(F(2) * mm_per_pixel, F(0.1)))
-    return F(0.55) * du * inside, F(0.55) * dv * inside, F(0.3) * reach * inside
+    return F(0.55) * du * inside, F(0.55) * dv * inside, F(0.5) * reach * inside
 
 
 @kernel
@@ -172,8 +173,13 @@ def pour(
             fine_pale, fine_deep = read_plate(
                 fields, cut.plate, along * F(1.37), across * F(2.83) + F(9) * deep
             )
-            deep = _eased(cut.deep_bias + cut.deep_gain * (deep + cut.fine * fine_deep))
-            pale = _eased(cut.pale_bias + cut.pale_gain * (pale + cut.fine * fine_pale))
+            fine = cut.fine * unit(F(0.6) + F(0.6) * sway)
+            # A fold stays crisp at any scale.
+            fold = F(0.8) * deep - F(0.5) * pale + push + F(0.1) * fine_deep
+            fold = cut.fold * fold / (abs(fold) + F(0.12) * mm_per_pixel + F(0.02))
+            fold *= unit(F(1) - F(0.5) * abs(push))
+            deep = _eased(cut.deep_bias + cut.deep_gain * (deep + fine * fine_deep + fold))
+            pale = _eased(cut.pale_bias + cut.pale_gain * (pale + fine * fine_pale - fold))
             u, v = u + F(2) * push, v + F(2) * sway
             if cut.mottle > 0:
                 spot, crowd = read_plate(fields, plates.SPOTS, u * F(1.05), v * F(1.3))
@@ -195,10 +201,15 @@ def pour(
             surface[row, column, 1] = normal_level(cut.sin * du + cut.cos * dv)
 
             deep *= F(1) - pale
-            body, clear = F(1) - deep - pale, F(1) - rim
+            body = F(1) - deep - pale
+            # Where the sheet is thicker, it absorbs more of what it absorbs already.
+            thicker = cut.swell * (F(4.2) * sway + F(0.9) * swell_v) + F(0.25) * dv + rim
             for channel in range(4):
                 level = deep * cut.deep[channel] + body * cut.body[channel]
-                colour[row, column, channel] = (level + pale * cut.pale[channel]) * clear + F(0.5)
+                level += pale * cut.pale[channel]
+                if channel < 3:
+                    level -= thicker * level * (F(1.15) - F(1 / 255) * level)
+                colour[row, column, channel] = F(255) * unit(F(1 / 255) * level) + F(0.5)
 
 
 def pour_swatches(recipes: Sequence[Recipe], side: int, mm_per_pixel: float) -> tuple[Bytes, Bytes]:

@@ -1,7 +1,7 @@
 """A panel baked into the maps of a `Window` (Setlur and Wilkinson, section 3.3).
 
 Everything is a function of position in millimetres, so any rectangle can be baked at any scale, and
-a piece shows the same part of its sheet at every size. Glass goes down first, then paint, then metal.
+a piece shows the same part of its sheet at every size. Glass comes first, then paint and metal.
 """
 
 import cv2

@@ -18,9 +18,7 @@ from inkglass.limits import check_output_size
 SWATCH_MM = 120.0
 _COLUMNS = 12
 _SUN_AWAY = {"sun_azimuth": -25, "sun_elevation": 25}
-_SHOWN = (
-    "f2efe6 e9c9a2 e8b322 ee7a1c c2201f e07fa8 6b3a9c 2450c4 6db7ea 17958f 3f9a35 6b452a"
-).split()
+_SHOWN = "f2efe6 e9c9a2 e8b322 ee7a1c c2201f e07fa8 6b3a9c 2450c4 6db7ea 17958f 3f9a35 6b452a"
 
 
 def select_glasses(library: Library, family: str | None = None) -> list[Glass]:
@@ -33,7 +31,7 @@ def select_glasses(library: Library, family: str | None = None) -> list[Glass]:
         if family not in families:
             raise InkglassError(f"'{family}' is not one of {', '.join(families)}")
         families = {family: families[family]}
-    shown = colours.lab_from_srgb(np.array([list(bytes.fromhex(code)) for code in _SHOWN]))
+    shown = colours.lab_from_srgb(np.frombuffer(bytes.fromhex(_SHOWN), np.uint8).reshape(-1, 3))
     lightness, chroma, hue = colours.polar(library.means)
     chosen: list[int] = []
     for members in families.values():

@@ -18,7 +18,7 @@ from inkglass.jit import device, kernel
 
 _RUN = 256
 # Where each quantity starts in the two scratch arrays. Those of `Rays` come first.
-_PANEL_X, _PANEL_Y, _MAP_U, _MAP_V, _PICTURE_U, _PICTURE_V = range(12 * _RUN, 18 * _RUN, _RUN)
+_PANEL_X, _PANEL_Y, _MAP_U, _MAP_V, _PICTURE_U, _PICTURE_V = range(13 * _RUN, 19 * _RUN, _RUN)
 _COLOUR, _SURFACE, _BEHIND, _FRONT, _GLOW = range(0, 5 * _RUN, _RUN)
 U32, U64 = np.uint32, np.uint64
 
@@ -108,7 +108,7 @@ def _light_rows(
                 work[i], work[i + _RUN], work[i + 2 * _RUN], work[i + 3 * _RUN] = rays[:4]
                 work[i + 4 * _RUN], work[i + 5 * _RUN], work[i + 6 * _RUN] = rays[4:7]
                 work[i + 7 * _RUN], work[i + 8 * _RUN], work[i + 9 * _RUN] = rays[7:10]
-                work[i + 10 * _RUN], work[i + 11 * _RUN] = rays[10:]
+                work[i + 10 * _RUN], work[i + 11 * _RUN], work[i + 12 * _RUN] = rays[10:]
 
             _look_up(behind, work, U32(0), texels, U32(_BEHIND), count)
             for i in range(count):  # Reflections are faint, so the nearest texel will do.
@@ -121,8 +121,9 @@ def _light_rows(
             for i in range(count):
                 rays = Rays(
                     F(0), F(0), F(0), F(0),
-                    work[i + 4 * _RUN], work[i + 5 * _RUN], work[i + 6 * _RUN], work[i + 7 * _RUN],
-                    work[i + 8 * _RUN], work[i + 9 * _RUN], work[i + 10 * _RUN], work[i + 11 * _RUN],
+                    work[i + 4 * _RUN], work[i + 5 * _RUN], work[i + 6 * _RUN],
+                    work[i + 7 * _RUN], work[i + 8 * _RUN], work[i + 9 * _RUN],
+                    work[i + 10 * _RUN], work[i + 11 * _RUN], work[i + 12 * _RUN],
                 )  # fmt: skip
                 light = optics.shade(
                     rig,
@@ -153,7 +154,7 @@ def _draw(shot: Shot, glow: Bytes) -> Bytes:
     head_on = shot.rig.eye[:2] == (0, 0) and shot.picture_box == shot.maps_box
 
     def draw_band(first: int, last: int) -> None:
-        scratch = np.empty(18 * _RUN, F), np.zeros(5 * _RUN, U32)
+        scratch = np.empty(19 * _RUN, F), np.zeros(5 * _RUN, U32)
         textures = tuple(map(_packed, maps))
         _light_rows(
             shot.rig, textures, boxes[0], boxes[1], head_on, first, last, *scratch, _packed(picture)

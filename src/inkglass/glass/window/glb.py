@@ -85,7 +85,7 @@ def _add_glass(document: _Document, panel: Panel, size: int) -> list[str]:
     tilt = (levels - 128) * np.abs(levels - 128) / 127**2
     x, y = tilt[bare.surface[..., 0]], tilt[bare.surface[..., 1]]
     normals = np.dstack([x, -y, np.sqrt(np.maximum(1 - x * x - y * y, 0))])
-    # Opal glass transmits less and more roughly. glTF reads the first from red, the second from green.
+    # Opal transmits less, which glTF reads from red, and is rougher, which it reads from green.
     scattering = np.column_stack([255 - 0.45 * levels, 20 + 0.5 * levels, 0 * levels])
     opacity = document.texture(scattering.astype(np.uint8)[bare.colour[..., 3]])
     extensions = {

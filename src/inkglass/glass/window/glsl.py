@@ -68,7 +68,8 @@ def generate() -> str:
         "struct Rays {\n" + "".join(f"    float {name};\n" for name in rays._fields) + "};",
         _function("vec2 panel_position(vec2 at)", list(optics.panel_position(rig, *at))),
         _function(
-            "Rays cast_rays(vec2 at, vec4 surface)", list(optics.cast_rays(rig, *at, surface))
+            "Rays cast_rays(vec2 at, vec4 surface)",
+            list(optics.cast_rays(rig, at[0], at[1], surface)),
         ),
         _function(
             "vec3 shade(Rays rays, vec4 colour, vec3 behind, vec3 front)",

@@ -18,7 +18,7 @@ from inkglass.glass.panel import Panel, Piece
 from inkglass.jit import kernel
 
 F = np.float32
-_SHADOW_MM = 1.6  # how far beside the metal the glass is darkened
+_SHADOW_MM = 3.0  # how far beside the metal the glass is darkened
 _FAR = F(1e3)
 
 
@@ -166,16 +166,17 @@ def _solder(
             apart -= F(0.25) * fillet_mm * joint * joint
             metal = unit(F(0.5) - apart / mm_per_pixel)
             shadow = unit(F(1) - apart / F(_SHADOW_MM))
-            lit = F(1) - F(0.2) * shadow * shadow * shadow
-            for channel in range(3):
-                colour[row, column, channel] = colour[row, column, channel] * lit
+            shadow *= shadow * shadow
+            for channel in range(3):  # What light gets there has come aslant, through more glass.
+                level = F(colour[row, column, channel])
+                colour[row, column, channel] = level - shadow * level * (F(0.42) - F(0.001) * level)
             if metal == 0:
                 continue
             x, y = x_mm[column], y_mm[row]
             lump_x, lump_y = read_plate(fields, plates.SWELL, F(1.7) * x, F(1.7) * y)
             tarnish, pits = read_plate(fields, plates.CLOUDS, F(7) * x, F(7) * y)
             soldered = F(1) - edge if is_foil else unit(F(3) * joint + F(0.3) * pits - F(0.6))
-            lumpy = F(0.02) + F(0.06) * soldered
+            lumpy = F(0.008) + F(0.05) * soldered
             polish = F(255) * unit(F(0.3) + F(0.42) * soldered + F(0.1) * tarnish)
             levels = normal_level(nx + lumpy * lump_x), normal_level(ny + lumpy * lump_y)
             bare = F(1) - metal

@@ -11,12 +11,13 @@ We depart from the paper by refracting through both faces of the sheet, by using
 and not an approximation, and by letting opal glass scatter.
 """
 
-from collections.abc import Callable
 from functools import singledispatch
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numba.extending import overload, register_jitable
+
+from inkglass.jit import Function
 
 Scalar = Any  # a float32 or a SymPy expression
 Pair = tuple[Scalar, Scalar]
@@ -29,7 +30,11 @@ LIGHT_RANGE = F(4)  # Textures of light hold sqrt(light / LIGHT_RANGE).
 LAMP = (F(-0.42), F(-0.6), F(0.6809))  # the direction of the room's main light
 
 _INLINED = {"forceinline": True, "fastmath": True, "error_model": "numpy"}
-inlined: Callable[[Callable[..., Any]], Callable[..., Any]] = register_jitable(**_INLINED)
+
+
+def inlined(function: Function) -> Function:
+    """Leave a function as it is for Python, and have Numba inline it into kernels."""
+    return cast(Function, register_jitable(**_INLINED)(function))
 
 
 class Rig(NamedTuple):
@@ -66,6 +71,7 @@ class Rays(NamedTuple):
     rim: Scalar
     metal: Scalar
     cover: Scalar
+    beside: Scalar
 
 
 @singledispatch
@@ -149,7 +155,8 @@ def panel_position(rig: Rig, x: Scalar, y: Scalar) -> Pair:
 def cast_rays(rig: Rig, x: Scalar, y: Scalar, surface: Texel) -> Rays:
     """`surface` is the window's second texel at that panel position, from 0 to 1."""
     margin = smaller(rig.half_size[0] - abs(x), rig.half_size[1] - abs(y))
-    cover = surface[3] * smaller(larger(margin / rig.pixel + F(0.5), F(0)), F(1))
+    opening = smaller(larger(margin / rig.pixel + F(0.5), F(0)), F(1))  # in a dark wall
+    cover = surface[3] * opening
     a, b = surface[0] * F(255 / 127) - F(128 / 127), surface[1] * F(255 / 127) - F(128 / 127)
     a, b = a * abs(a) * cover, b * abs(b) * cover
     steepness = a * a + b * b
@@ -166,23 +173,24 @@ def cast_rays(rig: Rig, x: Scalar, y: Scalar, surface: Texel) -> Rays:
     behind, front = F(0.5) / (F(1) - onward[2]), F(0.5) / (F(1) + abs(mirrored[2]))
 
     off_sun = larger(F(1) - dot(onward, rig.sun), F(0))
-    disc = F(1) / (F(1) + F(900) * off_sun)
-    halo = F(1) / (F(1) + F(22) * off_sun)
-    glint = larger(F(3.2) * dot(mirrored, LAMP) - F(2.2), F(0))
+    disc = F(1) / (F(1) + F(500) * off_sun)
+    halo = F(1) / (F(1) + F(26) * off_sun)
+    glint = larger(F(5) * dot(mirrored, LAMP) - F(4), F(0))
     glint *= glint
     return Rays(
         F(0.5) + onward[0] * behind,
         F(0.5) + onward[1] * behind,
         F(0.5) + mirrored[0] * front,
         F(0.5) + mirrored[1] * front,
-        F(9) * disc * disc + F(0.7) * disc + F(0.6) * halo,
-        F(0.3) * disc + halo,
+        F(7) * disc * disc + F(1.2) * disc + F(0.7) * halo,
+        F(0.45) * disc + halo,
         fresnel(cosine, inside),
         glint * glint,
         larger(dot(normal, LAMP), F(0)),
         steepness * steepness,
         surface[2],
         cover,
+        opening - cover,
     )
 
 
@@ -192,28 +200,28 @@ def shade(rig: Rig, rays: Rays, colour: Texel, behind: Triple, front: Triple) ->
     glass = colour[0] * colour[0], colour[1] * colour[1], colour[2] * colour[2]
     scene, room = tinted(behind, behind), tinted(front, front)
     opal, clear = colour[3], F(1) - colour[3]
-    sky = weighted(scene, LIGHT_RANGE * clear, rig.daylight, opal * (F(0.62) + F(0.56) * rays.lamp))
+    sky = weighted(scene, LIGHT_RANGE * clear, rig.daylight, opal * F(0.9) * rays.lamp)
     through = weighted(sky, F(1), rig.sun_colour, clear * rays.sun_clear + opal * rays.sun_opal)
     diffuse = F(0.3) + rays.lamp
-    lit = weighted(through, F(1) - rays.reflectance, rig.room_light, F(0.4) * opal * diffuse)
-    mirror = weighted(room, LIGHT_RANGE, rig.room_light, F(14) * rays.glint)
+    lit = weighted(through, F(1) - rays.reflectance, rig.room_light, F(0.9) * opal * diffuse)
+    mirror = weighted(room, LIGHT_RANGE, rig.room_light, F(32) * rays.glint)
     pane = weighted(tinted(glass, lit), F(1), mirror, rays.reflectance)
 
     # Under metal, the opacity's channel says how bright the solder is.
     polish = rig.gloss * colour[3]
     # A bead's flanks mirror the lit glass beside them.
-    shine = weighted(mirror, polish, tinted(glass, rig.daylight), F(2) * rig.gloss * rays.rim)
+    shine = weighted(mirror, polish, tinted(glass, rig.daylight), F(5) * rig.gloss * rays.rim)
     metal = tinted(rig.metal, weighted(rig.room_light, diffuse, shine, F(1)))
 
     window = weighted(pane, F(1) - rays.metal, metal, rays.metal)
-    return weighted(window, rays.cover, scene, LIGHT_RANGE * rig.surround * (F(1) - rays.cover))
+    return weighted(window, rays.cover, scene, LIGHT_RANGE * rig.surround * rays.beside)
 
 
 @inlined
 def display(light: Scalar) -> Scalar:
-    """A shoulder that reaches 1 at a light of 2.4, then the sRGB curve to within a level."""
-    over = smaller(larger(light - F(0.6), F(0)), F(1.8))
-    light = smaller(light, F(0.6)) + over / (F(1) + F(35 / 18) * over)
+    """A shoulder that reaches 1 at a light of 2, then the sRGB curve to about a level."""
+    over = smaller(larger(light - F(0.6), F(0)), F(1.4))
+    light = smaller(light, F(0.6)) + over / (F(1) + F(25 / 14) * over)
     level = root(light)
     curve = ((F(0.1755) * level - F(0.4662)) * level + F(1.3199)) * level - F(0.0292)
     return larger(smaller(curve, F(12.92) * light), smaller(F(12.92) * light, F(0.04)))
@@ -224,5 +232,5 @@ def tone(rig: Rig, light: Triple, glow: Triple) -> Triple:
     """sRGB from 0 to 1. `glow` is the texel of the blurred picture."""
     total = weighted(light, rig.exposure, tinted(glow, glow), LIGHT_RANGE * rig.bloom)
     # As on film, a very bright colour spills into the other channels.
-    spill = F(0.03) * larger(total[0] + total[1] + total[2] - F(1.6), F(0))
+    spill = F(0.04) * larger(total[0] + total[1] + total[2] - F(2.2), F(0))
     return display(total[0] + spill), display(total[1] + spill), display(total[2] + spill)

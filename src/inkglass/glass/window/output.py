@@ -33,7 +33,7 @@ _LARGEST_WHOLE_WINDOW = 4096  # and the largest texture that every browser and p
 def render_panel(
     panel: Panel, size: int = 2048, lighting: Lighting | None = None, device: Device = "cpu"
 ) -> Image.Image:
-    """A lit picture of any size. It is baked in tiles, so it needs little more than its own memory."""
+    """A lit picture of any size, baked in tiles so that it needs little memory but its own."""
     lighting = lighting or Lighting()
     width, height = picture_size(panel, size)
     overview = bake(panel, OVERVIEW_SIZE) if lighting.bloom else None

@@ -25,8 +25,8 @@ from inkglass.limits import MAX_IMAGE_PIXELS
 Light = tuple[float, float, float]
 _SIDE = plates.SIDE
 _LUMINANCE = np.array([0.2126, 0.7152, 0.0722], np.float32)
-_ROOM_LIGHT = (0.1, 0.097, 0.092)
-_SUN_AZIMUTH = -13.0
+_ROOM_LIGHT = (0.075, 0.073, 0.07)
+_SUN_AZIMUTH = -10.0
 
 
 class Scene(NamedTuple):
@@ -67,16 +67,19 @@ def _ahead(behind: Floats) -> Floats:
 def _room(light: Light) -> Floats:
     """Dim walls, a paler ceiling, and the patchiness of furniture."""
     patches = plates.plates()[plates.FLOW, ::2, ::2, 0]
-    return _blend((0.35,) * 3, (1.9,) * 3, 0.8 * patches - 2 * _directions()[1][::2, ::2]) * light
+    return (
+        _blend((0.2,) * 3, (3,) * 3, 0.6 * patches - 2.5 * _directions()[1][::2, ::2] - 1.1) * light
+    )
 
 
 def _landscape(sky: Light, cloud: Light, shade: Light, leaf: Light, tree_line: float) -> Floats:
     """Sky seen over and through trees, out of focus. `tree_line` is the sine of their elevation."""
     fields, down = plates.plates(), _directions()[1]
-    clumps, leaves = fields[plates.SPOTS, ..., 0], fields[plates.SWELL, ..., 0]
-    heaven = _blend(sky, cloud, 0.7 * fields[plates.SPOTS, ::-1, :, 0].T + 0.3 * leaves)
-    trees = _blend(shade, leaf, 0.6 * leaves.T - 0.6 * clumps.T)
-    return _blend(heaven, trees, 4 * (down + tree_line) + 0.75 * clumps + 0.3 * leaves)
+    spots = fields[plates.SPOTS, ..., 0]
+    clumps = np.asarray(cv2.resize(spots[128:384, 128:384], None, fx=2, fy=2), np.float32)
+    heaven = _blend(sky, cloud, 0.7 * clumps[::-1].T + 0.25 * spots)
+    trees = _blend(shade, leaf, 0.4 * spots.T - 0.6 * clumps.T)
+    return _blend(heaven, trees, 4 * (down + tree_line) + 0.7 * clumps + 0.35 * spots[::-1])
 
 
 def _scene(
@@ -93,9 +96,9 @@ def _scene(
 _EVEN = np.ones((_SIDE, _SIDE, 3), np.float32)
 _BUILT_IN: dict[str, Callable[[], Scene]] = {
     "daylight": lambda: _scene(
-        _landscape((0.85, 0.92, 1.05), (1.7, 1.66, 1.6), (0.3, 0.32, 0.3), (0.95, 0.95, 0.84), -0.05),
-        (0.62, 0.57, 0.48),
-        12,
+        _landscape((0.9, 0.95, 1.1), (1.7, 1.66, 1.6), (0.14, 0.15, 0.13), (0.9, 0.9, 0.76), -0.05),
+        (0.95, 0.88, 0.74),
+        9,
     ),
     "garden": lambda: _scene(
         _landscape((0.8, 1.2, 2), (2.6, 2.6, 2.5), (0.06, 0.14, 0.05), (0.75, 1, 0.32), 0.1),
@@ -109,12 +112,12 @@ _BUILT_IN: dict[str, Callable[[], Scene]] = {
         room=(0.07, 0.06, 0.06),
         level=0.7,
     ),
-    "lightbox": lambda: _scene(_EVEN, (0, 0, 0), 12, level=1.1),
+    "lightbox": lambda: _scene(_EVEN, (0, 0, 0), 12, level=1.5),
     "night": lambda: _scene(
         _landscape((0.5, 0.8, 2), (0.9, 1.2, 2.4), (0.1, 0.1, 0.2), (0.3, 0.4, 0.6), 0),
         (0.015, 0.02, 0.03),
         12,
-        room=(1.25, 1.08, 0.85),
+        room=(0.55, 0.49, 0.4),
         level=0.03,
     ),
 }  # fmt: skip

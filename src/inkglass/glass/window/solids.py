@@ -21,7 +21,8 @@ class Solid(NamedTuple):
 def joined(solids: list[Solid]) -> Solid:
     """One mesh, in which every triangle runs anticlockwise as seen from outside once y is up."""
     starts = np.cumsum([0] + [len(solid.points) for solid in solids])
-    points, normals = (np.concatenate([solid[k] for solid in solids]) for k in (0, 1))
+    points = np.concatenate([solid.points for solid in solids])
+    normals = np.concatenate([solid.normals for solid in solids])
     triangles = np.concatenate([s.triangles + at for s, at in zip(solids, starts, strict=False)])
     a, b, c = points[triangles.T]
     facing = np.einsum("ij,ij->i", np.cross(b - a, c - a), normals[triangles].sum(axis=1))

@@ -32,7 +32,7 @@ class Window:
     box: PixelBox
     finish: Finish
     overview: "Window | None"
-    """The whole panel, small. Bloom comes from it, and so is the same at any size and in any tile."""
+    """The whole panel, small. Bloom comes from it, and so is the same at any size or tile."""
 
     def render(
         self, lighting: Lighting | None = None, device: Device = "cpu", box: PixelBox | None = None

@@ -28,6 +28,7 @@ struct Rays {
     float rim;
     float metal;
     float cover;
+    float beside;
 };
 
 vec2 panel_position(vec2 at) {
@@ -68,8 +69,8 @@ Rays cast_rays(vec2 at, vec4 surface) {
     float t26 = 2.0*t17;
     float t27 = 0.5/(abs(rig_eye.z*t3 - 2.0*t16*t17) + 1.0);
     float t28 = max(-rig_sun.x*t22 - rig_sun.y*t23 + rig_sun.z*t24 + 1.0, 0.0);
-    float t29 = (1.0/((22.0*t28 + 1.0)));
-    float t30 = 900.0*t28 + 1.0;
+    float t29 = (1.0/((26.0*t28 + 1.0)));
+    float t30 = 500.0*t28 + 1.0;
     float t31 = (1.0/((t30)));
     float t32 = ((t17 + t19)*(t17 + t19));
     float t33 = 1.52*t17;
@@ -79,45 +80,45 @@ Rays cast_rays(vec2 at, vec4 surface) {
         t23*t25 + 0.5,
         t27*(t26*t9 + t4) + 0.5,
         t27*(t10 + t13*t26) + 0.5,
-        0.6*t29 + 0.7*t31 + 9.0/((t30)*(t30)),
-        1.0*t29 + 0.3*t31,
+        0.7*t29 + 1.2*t31 + 7.0/((t30)*(t30)),
+        1.0*t29 + 0.45*t31,
         (0.5*((t20)*(t20))*t34 + 0.5*t32*((-t18 + t33)*(-t18 + t33)))/(t32*t34),
-        ((max(-2.17888*rig_eye.z*t2 - 1.344*t0*t2 - 1.9200001*t1*t2 - 3.8400002*t13*t17 + 4.35776*t16*t17 - 2.688*t17*t9 - 2.2, 0.0))*(max(-2.17888*rig_eye.z*t2 - 1.344*t0*t2 - 1.9200001*t1*t2 - 3.8400002*t13*t17 + 4.35776*t16*t17 - 2.688*t17*t9 - 2.2, 0.0))*(max(-2.17888*rig_eye.z*t2 - 1.344*t0*t2 - 1.9200001*t1*t2 - 3.8400002*t13*t17 + 4.35776*t16*t17 - 2.688*t17*t9 - 2.2, 0.0))*(max(-2.17888*rig_eye.z*t2 - 1.344*t0*t2 - 1.9200001*t1*t2 - 3.8400002*t13*t17 + 4.35776*t16*t17 - 2.688*t17*t9 - 2.2, 0.0))),
+        ((max(-3.4045*rig_eye.z*t2 - 2.1*t0*t2 - 3.0*t1*t2 - 6.0*t13*t17 + 6.809*t16*t17 - 4.2*t17*t9 - 4.0, 0.0))*(max(-3.4045*rig_eye.z*t2 - 2.1*t0*t2 - 3.0*t1*t2 - 6.0*t13*t17 + 6.809*t16*t17 - 4.2*t17*t9 - 4.0, 0.0))*(max(-3.4045*rig_eye.z*t2 - 2.1*t0*t2 - 3.0*t1*t2 - 6.0*t13*t17 + 6.809*t16*t17 - 4.2*t17*t9 - 4.0, 0.0))*(max(-3.4045*rig_eye.z*t2 - 2.1*t0*t2 - 3.0*t1*t2 - 6.0*t13*t17 + 6.809*t16*t17 - 4.2*t17*t9 - 4.0, 0.0))),
         max(-0.6*t13 + 0.6809*t16 - 0.42*t9, 0.0),
         ((t15)*(t15)),
         surface.z,
-        t6);
+        t6,
+        t5 - t6);
 }
 
 vec3 shade(Rays rays, vec4 colour, vec3 behind, vec3 front) {
     float t0 = ((behind.x)*(behind.x));
-    float t1 = 4.0*rig_surround*(1.0 - rays.cover);
+    float t1 = 4.0*rays.beside*rig_surround;
     float t2 = rays.lamp + 0.3;
     float t3 = rig_room_light.x*t2;
     float t4 = ((colour.x)*(colour.x));
-    float t5 = 2.0*rays.rim*rig_gloss;
-    float t6 = 14.0*rays.glint;
+    float t5 = 5.0*rays.rim*rig_gloss;
+    float t6 = 32.0*rays.glint;
     float t7 = 4.0*((front.x)*(front.x)) + rig_room_light.x*t6;
-    float t8 = 1.0*colour.w;
-    float t9 = rig_gloss*t8;
-    float t10 = 1.0 - rays.metal;
-    float t11 = 0.4*colour.w;
-    float t12 = 1.0 - rays.reflectance;
-    float t13 = t8*(0.56*rays.lamp + 0.62);
-    float t14 = 4.0 - 4.0*colour.w;
-    float t15 = colour.w*rays.sun_opal + rays.sun_clear*(1.0 - colour.w);
-    float t16 = ((behind.y)*(behind.y));
-    float t17 = rig_room_light.y*t2;
-    float t18 = ((colour.y)*(colour.y));
-    float t19 = 4.0*((front.y)*(front.y)) + rig_room_light.y*t6;
-    float t20 = ((behind.z)*(behind.z));
-    float t21 = rig_room_light.z*t2;
-    float t22 = ((colour.z)*(colour.z));
-    float t23 = 4.0*((front.z)*(front.z)) + rig_room_light.z*t6;
+    float t8 = 1.0*colour.w*rig_gloss;
+    float t9 = 1.0 - rays.metal;
+    float t10 = 0.9*colour.w;
+    float t11 = 1.0 - rays.reflectance;
+    float t12 = 0.9*colour.w*rays.lamp;
+    float t13 = 4.0 - 4.0*colour.w;
+    float t14 = colour.w*rays.sun_opal + rays.sun_clear*(1.0 - colour.w);
+    float t15 = ((behind.y)*(behind.y));
+    float t16 = rig_room_light.y*t2;
+    float t17 = ((colour.y)*(colour.y));
+    float t18 = 4.0*((front.y)*(front.y)) + rig_room_light.y*t6;
+    float t19 = ((behind.z)*(behind.z));
+    float t20 = rig_room_light.z*t2;
+    float t21 = ((colour.z)*(colour.z));
+    float t22 = 4.0*((front.z)*(front.z)) + rig_room_light.z*t6;
     return vec3(
-        rays.cover*(rays.metal*rig_metal.x*(rig_daylight.x*t4*t5 + t3 + t7*t9) + t10*(rays.reflectance*t7 + 1.0*t4*(t11*t3 + t12*(rig_daylight.x*t13 + rig_sun_colour.x*t15 + t0*t14)))) + t0*t1,
-        rays.cover*(rays.metal*rig_metal.y*(rig_daylight.y*t18*t5 + t17 + t19*t9) + t10*(rays.reflectance*t19 + 1.0*t18*(t11*t17 + t12*(rig_daylight.y*t13 + rig_sun_colour.y*t15 + t14*t16)))) + t1*t16,
-        rays.cover*(rays.metal*rig_metal.z*(rig_daylight.z*t22*t5 + t21 + t23*t9) + t10*(rays.reflectance*t23 + 1.0*t22*(t11*t21 + t12*(rig_daylight.z*t13 + rig_sun_colour.z*t15 + t14*t20)))) + t1*t20);
+        rays.cover*(rays.metal*rig_metal.x*(rig_daylight.x*t4*t5 + t3 + t7*t8) + t9*(rays.reflectance*t7 + 1.0*t4*(t10*t3 + t11*(rig_daylight.x*t12 + rig_sun_colour.x*t14 + t0*t13)))) + t0*t1,
+        rays.cover*(rays.metal*rig_metal.y*(rig_daylight.y*t17*t5 + t16 + t18*t8) + t9*(rays.reflectance*t18 + 1.0*t17*(t10*t16 + t11*(rig_daylight.y*t12 + rig_sun_colour.y*t14 + t13*t15)))) + t1*t15,
+        rays.cover*(rays.metal*rig_metal.z*(rig_daylight.z*t21*t5 + t20 + t22*t8) + t9*(rays.reflectance*t22 + 1.0*t21*(t10*t20 + t11*(rig_daylight.z*t12 + rig_sun_colour.z*t14 + t13*t19)))) + t1*t19);
 }
 
 vec3 tone(vec3 light, vec3 glow) {
@@ -125,23 +126,23 @@ vec3 tone(vec3 light, vec3 glow) {
     float t1 = ((glow.x)*(glow.x))*t0 + light.x*rig_exposure;
     float t2 = ((glow.y)*(glow.y))*t0 + light.y*rig_exposure;
     float t3 = ((glow.z)*(glow.z))*t0 + light.z*rig_exposure;
-    float t4 = 0.03*max(t1 + t2 + t3 - 1.6, 0.0);
+    float t4 = 0.04*max(t1 + t2 + t3 - 2.2, 0.0);
     float t5 = t1 + t4;
     float t6 = min(t5, 0.6);
-    float t7 = min(max(t5 - 0.6, 0.0), 1.8);
-    float t8 = t7/(1.9444444*t7 + 1.0);
+    float t7 = min(max(t5 - 0.6, 0.0), 1.4);
+    float t8 = t7/(1.7857143*t7 + 1.0);
     float t9 = sqrt(t6 + t8);
     float t10 = 12.92*t6 + 12.92*t8;
     float t11 = t2 + t4;
     float t12 = min(t11, 0.6);
-    float t13 = min(max(t11 - 0.6, 0.0), 1.8);
-    float t14 = t13/(1.9444444*t13 + 1.0);
+    float t13 = min(max(t11 - 0.6, 0.0), 1.4);
+    float t14 = t13/(1.7857143*t13 + 1.0);
     float t15 = sqrt(t12 + t14);
     float t16 = 12.92*t12 + 12.92*t14;
     float t17 = t3 + t4;
     float t18 = min(t17, 0.6);
-    float t19 = min(max(t17 - 0.6, 0.0), 1.8);
-    float t20 = t19/(1.9444444*t19 + 1.0);
+    float t19 = min(max(t17 - 0.6, 0.0), 1.4);
+    float t20 = t19/(1.7857143*t19 + 1.0);
     float t21 = sqrt(t18 + t20);
     float t22 = 12.92*t18 + 12.92*t20;
     return vec3(
