@@ -32,10 +32,12 @@ def clean_scan(scan: Scan, settings: ScanSettings | None = None) -> Mesh:
 
     progress.stage("Cleaning the scan")
     if frame and crop != "none":
+        raw = raw.as_seen(frame.origin) if head and head.in_photo else raw
         raw = raw.closer(frame.origin, 7 * frame.scale)
         chosen = ~raw.shell.at_every_corner(framing.crop_depth(raw.shell.vertices, frame, crop) < 0)
     elif raw.grid_shape and settings.frame == "auto" and crop != "none":
         chosen = objects.nearest_object(raw.shell, raw.grid_shape)
+        raw = raw.as_seen(np.median(raw.shell.centres[chosen][::16], axis=0))
     else:
         chosen = np.ones(len(raw.shell.faces), bool)
     shell = raw.shell.compact(chosen)[0]

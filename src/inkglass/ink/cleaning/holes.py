@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkglass.arrays import Floats, Mask
+from inkglass.ink.cleaning.relief import axes_along
 from inkglass.ink.cleaning.shell import Shell, dot, length, rows, sum_by, unit
 from inkglass.ink.cleaning.topology import border_loops, find_parts
 
 _ISLAND_SHARE = 0.01
 _SPECK_SHARE = 2e-4
-_SMALL_LOOP = 10
+_SMALL_LOOP = 8
 _MOST_STEPS = 14  # Across a hole.
 
 
@@ -52,8 +53,11 @@ def is_ragged(shell: Shell, on_cut: Mask | None = None) -> bool:
     return bool(zigzag.mean() > 0.2)
 
 
-def fill_holes(shell: Shell, widest: float) -> Shell:
-    """Fill the holes of about `widest` across, or less. A part's outer border is not a hole."""
+def fill_holes(shell: Shell, widest: float, view: Floats | None = None) -> Shell:
+    """Fill the holes of about `widest` across, or less. A part's outer border is not a hole.
+
+    A scan that was taken from `view` has no overlaps as seen from there.
+    """
     edges, loops = border_loops(shell.faces, shell.twins)
     if not len(edges):
         return shell
@@ -69,6 +73,8 @@ def fill_holes(shell: Shell, widest: float) -> Shell:
     part_areas = np.bincount(parts, shell.areas)[parts[edges[starts] // 3]]
     chosen = (spans < np.minimum(np.pi / 4 * widest**2, 0.2 * part_areas)) & (widths < 2.2 * widest)
     chosen &= widths**2 < part_areas
+    if view is not None:
+        chosen &= (sum_by(loops, swept) @ view < 0.2 * spans) | (counts <= _SMALL_LOOP)
     if not chosen.any():
         return shell
     steps = np.maximum(
@@ -80,12 +86,14 @@ def fill_holes(shell: Shell, widest: float) -> Shell:
     rims, sizes = [rim[small[loops]]], list(counts[small])
     for loop in np.flatnonzero(chosen & ~small):
         span = slice(starts[loop], starts[loop] + counts[loop])
+        plane = unit(swept[span].sum(axis=0)) if view is None else -view
         pending = [(rim[span], points[span])]
         while pending:
             ring, places = pending.pop()
-            i, j = _waist(places) if len(ring) > _SMALL_LOOP else (0, 0)
+            i, j = _waist(places, plane) if len(ring) > _SMALL_LOOP else (0, 0)
             added = max(1, round(float(length(places[j] - places[i])) / steps[loop]) - 1)
-            if added >= min(j - i, len(ring) - j + i) - 1:
+            added = min(added, j - i - 2, len(ring) - j + i - 2)  # Both halves must be smaller.
+            if added < 1:
                 rims.append(ring)
                 sizes.append(len(ring))
                 continue
@@ -107,19 +115,30 @@ def fill_holes(shell: Shell, widest: float) -> Shell:
     return filled.moved(least_bending(filled, free))
 
 
-def _waist(loop: Floats) -> tuple[int, int]:
-    """The short chord that leaves the most area on its smaller side."""
-    stride = len(loop) // 150 + 1
-    points = (loop - loop.mean(axis=0))[::stride].astype(float)
-    x, y, z = unit(np.cross(points, np.roll(points, -1, axis=0)).sum(axis=0))
-    crosses = points @ np.array([[0, z, -y], [-z, 0, x], [y, -x, 0]]) @ points.T
+def _waist(loop: Floats, plane: Floats) -> tuple[int, int]:
+    """The short chord inside an anticlockwise loop that leaves most area on its smaller side."""
+    stride = len(loop) // 200 + 1
+    points = (loop - loop[0])[::stride]
+    east, north, _ = axes_along(plane)
+    flat = points @ east + 1j * (points @ north)
+    crosses = (flat[:, None].conj() * flat).imag
     swept = np.concatenate([[0], np.cumsum(crosses.diagonal(1))])
     one_side = swept - swept[:, None] - crosses
     smaller = np.minimum(one_side, swept[-1] + crosses[-1, 0] - one_side)
-    squares = dot(points, points)
-    merit = smaller / (squares + squares[:, None] - 2 * points @ points.T + 1e-14)
-    i, j = divmod(int(np.triu(merit, 2).argmax()), len(points))
-    return i * stride, j * stride
+    chords = flat - flat[:, None]
+    ahead, behind = np.roll(flat, -1) - flat, np.roll(flat, 1) - flat
+    opening = np.angle(behind * ahead.conj()) % (2 * np.pi)
+    inwards = np.angle(chords * ahead.conj()[:, None]) % (2 * np.pi) < opening[:, None]
+    merit = np.where(inwards & inwards.T, smaller / (np.abs(chords) ** 2 + 1e-14), 0)
+    merit = np.tril(np.triu(merit, 3), len(flat) - 3).ravel()
+    i, j = np.divmod(np.argsort(-merit)[:24, None], len(flat))
+    left = ((flat - flat[i]) * chords[i, j].conj()).imag
+    ends = [((flat[end] - flat) * ahead.conj()).imag for end in (i, j)]
+    crossings = ((left * np.roll(left, -1, axis=1) < -1e-24) & (ends[0] * ends[1] < -1e-24)).sum(
+        axis=1
+    )
+    best = crossings.argmin()
+    return int(i[best, 0]) * stride, int(j[best, 0]) * stride
 
 
 def _halves(loop: NDArray[Any], chord: NDArray[Any], i: int, j: int) -> list[NDArray[Any]]:

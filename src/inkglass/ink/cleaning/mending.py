@@ -9,6 +9,7 @@ from inkglass.ink.cleaning.raw import RawSurface
 from inkglass.ink.cleaning.relief import Frame
 from inkglass.ink.cleaning.settings import ScanSettings
 from inkglass.ink.cleaning.shell import Shell
+from inkglass.ink.cleaning.topology import find_parts
 
 _PINHOLE = 0.02  # Of the subject's size, like the other widths here.
 
@@ -19,6 +20,10 @@ def mend(
     """The mended surface, and whether its borders are ragged."""
     shell = holes.remove_islands(shell)
     size = subject_size(shell, head)
+    if head:  # A scrap of shoulder, all within the fade, would float below the head.
+        parts, _ = find_parts(shell.faces, shell.twins)
+        solid = np.bincount(parts, crop_depth(shell.centres, head, crop) > 1.2)
+        shell = shell.only((solid >= min(1, solid.max()))[parts])
 
     def on_cut(shell: Shell) -> Mask:
         if head is None:
@@ -27,28 +32,20 @@ def mend(
 
     ragged = raw.from_points or holes.is_ragged(shell, on_cut(shell))
     view = np.eye(3)[2] if raw.grid_shape else silhouettes.facing_direction(shell)
-    if not ragged:
-        shell = holes.fill_holes(shell, _PINHOLE * size)
-    elif view is None:
-        shell = holes.fill_holes(shell, (0.28 if head else 0.4) * size)
+    if ragged:
+        inlet, widest = (0.07, 0.2) if head else (0.03, 0.1)
+        if view is None:
+            widest = 0.28 if head else 0.4
+        shell = holes.fill_holes(shell, widest * size, view)
+        shell = silhouettes.close_inlets(shell, inlet * size, widest * size)
+        shell = holes.fill_holes(shell, widest * size, view)
     else:
-        shell = holes.remove_islands(holes.erode(holes.fill_holes(shell, _PINHOLE * size)))
-        shell = holes.fill_holes(silhouettes.close_inlets(shell, view, size), 0.16 * size)
-    shell = noise.remove_spikes(shell)
-    sigma = noise.measure_noise(shell)
-    if noise.DEBUG:
-        print(
-            "  noise",
-            sigma,
-            sigma / np.median(shell.lengths),
-            "ragged",
-            ragged,
-            "size",
-            shell.size,
-            view,
-        )
-    shell = noise.denoise(shell, sigma, settings.smoothing, raw.from_points)
+        shell = holes.fill_holes(shell, _PINHOLE * size)
+    if ragged and view is not None:
+        shell = holes.remove_islands(holes.erode(shell))
+    shell = noise.denoise(noise.remove_spikes(shell), settings.smoothing, raw.from_points)
     if ragged and view is not None and settings.fade:
         cuts = np.vstack([raw.frame_points, shell.vertices[on_cut(shell)]])
-        shell = silhouettes.round_off(shell, view, size, cuts, 0.0 if raw.grid_shape else 0.5)
+        least_slope = 0.0 if raw.grid_shape else 0.5
+        shell = silhouettes.round_off(shell, view, size, cuts, least_slope, 0.04 if head else 0.008)
     return shell, ragged

@@ -14,14 +14,17 @@ from inkglass.arrays import Floats
 from inkglass.ink.cleaning.shell import Shell, dot, length, rows, unit
 from inkglass.ink.cleaning.topology import Neighbours
 
-_BAND_ROUNDS = (1, 3, 9, 27)
-_WHITE_NOISE_IN_BAND = (0.62, 0.3, 0.17, 0.1)
-_SAMPLES = 1500
+_BAND_ROUNDS = (1, 3, 9, 27, 81)
+_WHITE_NOISE_IN_BAND = (0.54, 0.33, 0.2, 0.12, 0.07)
+_SHAPE_LEAK = 0.4
+_QUIET = 0.015  # Of an edge's length.
+_FEWEST_VERTICES = 2000
+_SAMPLES = 3000
 
 
 def remove_spikes(shell: Shell) -> Shell:
     """Put back each vertex that stands far out from its ring, and far more than is usual."""
-    if len(shell.vertices) < 2000:  # In a coarse mesh, that is the point of a horn.
+    if len(shell.vertices) < _FEWEST_VERTICES:  # In a coarse mesh, that is the point of a horn.
         return shell
     around, inner = shell.neighbours, ~shell.touching(shell.twins < 0)
     for _ in range(3):
@@ -40,47 +43,6 @@ def remove_spikes(shell: Shell) -> Shell:
     return shell
 
 
-def measure_noise(shell: Shell) -> float:
-    """The standard deviation of the vertices about a smooth surface.
-
-    Cubic patches are fitted at a sample of places. The smoothest places tell, since the rest also
-    hold detail. A sensor errs along its line of sight, so the noisiest direction counts.
-    """
-    around = shell.neighbours
-    centres = np.flatnonzero(around.counts > 4)
-    if len(centres) < 1000:
-        return 0.0
-    centres = centres[:: max(1, len(centres) // _SAMPLES)]
-    patches = centres[:, None]
-    for _ in range(2):
-        steps = np.arange(7) % around.counts[patches][..., None]
-        patches = around.indices[around.starts[patches][..., None] + steps].reshape(
-            len(centres), -1
-        )
-    patches = np.sort(patches, axis=1)
-    fresh = np.diff(patches.astype(int), prepend=-1) > 0
-    # The noise is left out of the places along the patch, where it would be fitted.
-    calm = shell.moved(around.smooth(shell.vertices, 2))
-    normals = rows(unit(around.smooth(calm.normals)), centres).astype(float)
-    east = unit(np.cross(normals, [0.48, 0.6, 0.64]))
-    offsets = rows(shell.vertices, patches) - calm.vertices[centres, None]
-    radii = length(offsets).mean(axis=1, keepdims=True) + 1e-20
-    u, v, heights = (
-        dot(offsets, axis[:, None]) for axis in (east, np.cross(normals, east), normals)
-    )
-    u, v = u / radii, v / radii
-    terms = [u**0, u, v, u * u, u * v, v * v, u * u * u, u * u * v, u * v * v, v * v * v]
-    basis, heights = np.stack(terms, axis=1) * fresh[:, None], heights * fresh
-    gram = basis @ basis.transpose(0, 2, 1) + 1e-9 * np.eye(len(terms))
-    fitted = np.linalg.solve(gram, basis @ heights[..., None]).transpose(0, 2, 1) @ basis
-    freedom = fresh.sum(axis=1) - len(terms)
-    errors = length(heights - fitted[:, 0]) / np.sqrt(np.maximum(freedom, 1))
-    normals, errors = normals[freedom > 4], errors[freedom > 4]
-    facing = np.abs(normals[:: len(normals) // 40 + 1] @ normals.T) > 0.75
-    lower_quartiles = [np.quantile(errors[each], 0.25) for each in facing if each.mean() > 0.12]
-    return float(max(lower_quartiles, default=0)) / 0.75
-
-
 def _bands(around: Neighbours, values: Floats) -> Iterator[Floats]:
     """The detail in `values`, from fine to coarse. Averaging twice over undoes the shrinkage."""
     for rounds in _BAND_ROUNDS:
@@ -90,35 +52,77 @@ def _bands(around: Neighbours, values: Floats) -> Iterator[Floats]:
         yield detail
 
 
-def denoise(shell: Shell, noise: float, strength: float, from_sensor: bool) -> Shell:
-    """Remove `strength` times white noise of deviation `noise`.
+def _calm_normals(shell: Shell) -> Floats:
+    around = shell.neighbours
+    return unit(around.smooth(shell.moved(around.smooth(shell.vertices, 3)).normals, 2))
+
+
+def measure_noise(shell: Shell) -> Floats:
+    """The (3, 3) covariance of white noise in the vertices.
+
+    Noise is strongest in the finest band, and shape grows with each coarser one, so a difference of
+    the first two holds noise alone. A sensor errs along its line of sight, which shows in how that
+    difference varies with the normal.
+    """
+    if len(shell.vertices) < _FEWEST_VERTICES:
+        return np.zeros((3, 3))
+    normals, bands = _calm_normals(shell), _bands(shell.sliding, shell.vertices)
+    excess = dot(next(bands), normals) ** 2 - _SHAPE_LEAK * dot(next(bands), normals) ** 2
+    excess /= _WHITE_NOISE_IN_BAND[0] ** 2 - _SHAPE_LEAK * _WHITE_NOISE_IN_BAND[1] ** 2
+    sample = slice(None, None, len(normals) // _SAMPLES + 1)
+    variances = shell.neighbours.smooth(excess, 8)[sample].astype(float)
+    terms = (normals[sample, :, None] * normals[sample, None]).reshape(-1, 9).astype(float)
+    fit, floor = np.zeros(9), 0.1 * np.median(np.abs(variances)) + 1e-30
+    for _ in range(12):  # Least absolute deviations, so that sharp features do not count.
+        weighted = terms.T / np.maximum(np.abs(terms @ fit - variances), floor)
+        gram = weighted @ terms
+        fit = np.linalg.solve(gram + 1e-3 * np.trace(gram) * np.eye(9), weighted @ variances)
+    spreads, axes = np.linalg.eigh(fit.reshape(3, 3))
+    covariance: Floats = axes * np.maximum(spreads, 0) @ axes.T
+    return covariance
+
+
+def denoise(shell: Shell, strength: float, from_sensor: bool) -> Shell:
+    """Remove `strength` times the noise that is measured.
 
     A sensor's noise is also blotchy, so there each band's noise is measured in its calmest places.
     """
-    around, vertices = shell.neighbours, shell.vertices.copy()
-    step = float(np.median(shell.lengths[::7]))
-    if not strength or noise < QUIET * step:
+    if not strength:
         return shell
-    normals = unit(around.smooth(shell.moved(around.smooth(vertices, 3)).normals, 2))
+    covariance = measure_noise(shell)
+    noise = float(np.sqrt(np.linalg.eigvalsh(covariance)[-1]))
+    step = float(np.median(shell.lengths[::7]))
+    if DEBUG:
+        print(
+            "  noise",
+            np.sqrt(np.linalg.eigvalsh(covariance).clip(0)).round(5),
+            round(noise / step, 3),
+        )
+    if noise < _QUIET * step and not from_sensor:
+        return shell
+    around, vertices, normals = shell.neighbours, shell.vertices.copy(), _calm_normals(shell)
+    across = np.sqrt(np.maximum(dot(normals @ covariance, normals), (P["floor"] * noise) ** 2))
+    spacing = (
+        np.bincount(shell.heads, shell.moved(around.smooth(vertices, 3)).lengths) / around.counts
+    )
+    blotch = 0.0
     bands = _bands(shell.sliding, shell.vertices)
-    for detail, rounds, share in zip(bands, _BAND_ROUNDS, _WHITE_NOISE_IN_BAND, strict=True):
-        energy = around.smooth(dot(detail, normals) ** 2, 2 + rounds) + 1e-30
-        level = noise * share
+    for rounds, share in zip(_BAND_ROUNDS, _WHITE_NOISE_IN_BAND, strict=True):
+        bumpiness = shell.size / (rounds * spacing**2)
+        if rounds > 27 and max(share * noise, blotch) * np.quantile(bumpiness, 0.9) < P["stop"]:
+            break
+        detail = next(bands)
+        energy = around.smooth(dot(detail, normals) ** 2, min(P["win"] + rounds, 30)) + 1e-30
+        level = across * share
         if from_sensor:
-            level = max(
-                level, min(BLOTCH * noise, 1.2 * float(np.quantile(energy[::5], 0.3)) ** 0.5)
-            )
-        if DEBUG:
-            print(
-                f"   band {rounds} white {noise * share:.5f} level {level:.5f} q",
-                np.sqrt(np.quantile(energy, [0.1, 0.3, 0.5, 0.9])).round(5),
-            )
-        loss = 1 / (1 + (energy / (K * strength * level) ** 2) ** 2)
-        vertices -= detail * around.smooth(loss, 1 + rounds // 2)[:, None]
+            calm = 1.2 * float(np.quantile(energy[::5], 0.3)) ** 0.5
+            blotch = max(blotch, P["blotch"] * calm) if rounds == 1 else blotch
+            level = np.maximum(level, min(blotch, calm))
+        margin = P["K"] * np.clip(level * bumpiness / P["w0"], P["lo"], P["hi"]) ** P["e"]
+        loss = 1 / (1 + (energy / (margin * strength * level + 1e-12) ** 2) ** P["p"])
+        vertices -= detail * around.smooth(loss, min(1 + rounds // 2, 15))[:, None]
     return shell.moved(vertices)
 
 
-QUIET = 0.012
-K = 2.2
-BLOTCH = 2.0
+P = dict(floor=0.4, stop=0.5, win=6, blotch=2.5, K=2.2, w0=1, lo=0.1, hi=4, e=0.25, p=2)
 DEBUG = False

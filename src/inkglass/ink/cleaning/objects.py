@@ -58,12 +58,14 @@ def _large_plane(grid: Shell, faces: Mask) -> Mask | None:
     points = grid.centres[faces]
     points = points[:: len(points) // 2000 + 1]
     size = float(np.ptp(points, axis=0).max())
-    a, b, c = rows(points, np.random.default_rng(0).integers(len(points), size=(3, 200)))
+    a, b, c = rows(points, np.random.default_rng(0).integers(len(points), size=(3, 1500)))
     normals = unit(np.cross(b - a, c - a))
     offsets = (normals * a).sum(axis=1)
     near = (np.abs(points @ normals.T - offsets) < 0.006 * size) & (length(normals) > 0.5)
-    best = near.sum(axis=0).argmax()
-    if near[:, best].mean() < 0.3 or np.ptp(points[near[:, best]], axis=0).max() < 0.8 * size:
+    # A floor is seen at a slant, so it takes fewer pixels than a wall.
+    shares = near.mean(axis=0) * np.where(np.abs(normals[:, 2]) < 0.5, 3, 1)
+    best = shares.argmax()
+    if shares[best] < 0.3 or np.ptp(points[near[:, best]], axis=0).max() < 0.8 * size:
         return None
     return np.abs(grid.centres @ normals[best] - offsets[best]) < 0.015 * size
 

@@ -6,23 +6,24 @@ hole that it leaves is filled later, like any other.
 
 import numpy as np
 
-from inkglass.arrays import Floats, Ints
+from inkglass.arrays import Floats, Ints, Mask
 
 STEEPEST_SLOPE = 5.0  # About 79 degrees from facing the sensor.
 _NOISE_MARGIN = 6.0
 
 
-def triangulate_grid(points: Floats) -> Ints:
-    """(M, 3) indices into the flattened (rows, columns, 3) `points`, wound towards the sensor."""
+def triangulate_grid(points: Floats) -> tuple[Ints, bool]:
+    """(M, 3) indices into the flattened (rows, columns, 3) `points`, wound towards the sensor, and
+    whether its rays fan out from the origin."""
     depth = np.where(np.isfinite(points.sum(axis=2)), points[..., 2], np.nan)
-    spacing, mirrored = _sample_spacing(points)
+    spacing, mirrored, in_perspective = _sample_spacing(points)
     roughness = _median(np.abs(np.diff(depth[::4], 2)) / spacing[::4, 1:-1]) / 1.65
     allowed = spacing * max(STEEPEST_SLOPE, _NOISE_MARGIN * roughness)
 
     everything = slice(None, -1), slice(1, None)
     nw, ne, sw, se = ((row, column) for row in everything for column in everything)
 
-    def joined(a: tuple[slice, slice], b: tuple[slice, slice], steps: float = 1) -> Floats:
+    def joined(a: tuple[slice, slice], b: tuple[slice, slice], steps: float = 1) -> Mask:
         return np.abs(depth[a] - depth[b]) <= steps * allowed[a]
 
     top, bottom, left, right = joined(nw, ne), joined(sw, se), joined(nw, sw), joined(ne, se)
@@ -40,15 +41,16 @@ def triangulate_grid(points: Floats) -> Ints:
             )
         ]
     )
-    return faces[:, ::-1] if mirrored else faces
+    return faces[:, ::-1] if mirrored else faces, in_perspective
 
 
-def _sample_spacing(points: Floats) -> tuple[Floats, bool]:
-    """The distance between neighbouring rays at each sample, and whether the grid is mirrored.
+def _sample_spacing(points: Floats) -> tuple[Floats, bool, bool]:
+    """The distance between neighbouring rays at each sample; whether the grid is mirrored; and
+    whether it is in perspective.
 
     Rays may fan out from the origin or run parallel. The truth makes their steps more even.
     """
-    models = []
+    models: list[tuple[float, Floats, bool, bool]] = []
     for reach in np.abs(points[..., 2]), np.ones(points.shape[:2]):
         stride = 3 if len(points) > 100 else 1
         with np.errstate(all="ignore"):
@@ -60,7 +62,7 @@ def _sample_spacing(points: Floats) -> tuple[Floats, bool]:
         mirrored = (usual[1] * np.conj(usual[0])).imag > 0
         finite = unevenness[np.isfinite(unevenness)]
         spread = np.minimum(finite, 1).mean() if len(finite) else np.inf
-        models.append((spread, step * reach + 1e-30, bool(mirrored)))
+        models.append((spread, step * reach + 1e-30, bool(mirrored), not models))
     return min(models, key=lambda model: model[0])[1:]
 
 

@@ -21,6 +21,8 @@ class RawSurface:
     tones: Tones | None
     grid_shape: tuple[int, ...] | None = None
     """Rows and columns, if `shell` has a vertex for each cell of a range image."""
+    sensor: Floats | None = None
+    """Where its rays start, if it is in perspective."""
     cloud: Scan | None = None
     """The points that `shell` was fitted to, in the same place, if it had no faces."""
 
@@ -37,6 +39,15 @@ class RawSurface:
         at_frame[2:-2, 2:-2] = False
         used = self.shell.touching(slice(None))
         return self.shell.vertices[at_frame.ravel() & used]
+
+    def as_seen(self, subject: Floats) -> "RawSurface":
+        """With the perspective built in, so that a parallel view shows what the sensor saw."""
+        if self.sensor is None:
+            return self
+        rays = self.shell.vertices - self.sensor
+        rays[:, :2] *= (subject - self.sensor)[2] / np.minimum(rays[:, 2:], -1e-9)
+        shell = self.shell.moved(rays + self.sensor)
+        return replace(self, shell=shell, tones=self.tones and replace(self.tones, shell=shell))
 
     def closer(self, centre: Floats, radius: float) -> "RawSurface":
         """A cloud is meshed again if the subject is a small part of it, to get its detail."""
@@ -59,8 +70,10 @@ def raw_surface(scan: Scan) -> RawSurface:
     points[~usable] = 0
     if scan.points.ndim == 2 and (scan.faces is None or not len(scan.faces)):
         return _from_cloud(replace(scan, points=points), usable)
+    sensor = None
     if scan.points.ndim == 3:
-        faces = triangulate_grid(scan.points)
+        faces, in_perspective = triangulate_grid(scan.points)
+        sensor = -centre / size if in_perspective else None
     else:
         faces = check_indices(np.asarray(scan.faces), len(points))
     shell = Shell.of(points, faces)
@@ -69,7 +82,7 @@ def raw_surface(scan: Scan) -> RawSurface:
         raise InkglassError("the scan has no surface: none of its points are joined")
     shell = shell if whole.all() else Shell.of(points, faces[whole])
     grid_shape = scan.points.shape[:2] if scan.points.ndim == 3 else None
-    return RawSurface(shell, Tones.of(scan, shell, whole), grid_shape)
+    return RawSurface(shell, Tones.of(scan, shell, whole), grid_shape, sensor)
 
 
 def _from_cloud(cloud: Scan, chosen: Mask) -> RawSurface:

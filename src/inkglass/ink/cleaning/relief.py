@@ -39,6 +39,11 @@ def axes_facing(front: Floats, up: Floats) -> Floats:
     return axes / np.linalg.norm(axes, axis=1, keepdims=True)
 
 
+def axes_along(front: Floats) -> Floats:
+    """Any axes with this front."""
+    return axes_facing(front, np.eye(3)[np.abs(front).argmin()])
+
+
 def turn(axis: int, radians: float) -> Floats:
     """Axes turned anticlockwise about one of themselves."""
     axes, a, b = np.eye(3), (axis + 1) % 3, (axis + 2) % 3

@@ -8,17 +8,15 @@ under the chin, is carried on beneath it instead. Any other border is left to fa
 
 import numpy as np
 
-from inkglass.arrays import Floats
+from inkglass.arrays import Floats, Ints
 from inkglass.ink.cleaning.holes import least_bending
-from inkglass.ink.cleaning.relief import Frame, Relief, axes_facing
+from inkglass.ink.cleaning.relief import Frame, Relief, axes_along
 from inkglass.ink.cleaning.shell import Shell, bounds, dot, length, rows, unit
 from inkglass.ink.cleaning.topology import border_loops
 from inkglass.ink.vectors import ease
 
 # Lengths are in sizes of the subject.
-_INLET = 0.07
-_SMOOTHING = 0.016
-_LOST_RIM = 0.011
+_LOST_RIM = 0.012
 _DEPTH = 0.1
 _SHADOW = 0.09
 _RINGS = 10
@@ -30,30 +28,32 @@ def facing_direction(shell: Shell) -> Floats | None:
     return unit(mean) if length(mean) > 0.55 else None
 
 
-def _long_loops(shell: Shell, least: int) -> list[Floats]:
+def _long_loops(shell: Shell, least: int) -> list[Ints]:
     edges, loops = border_loops(shell.faces, shell.twins)
     return [
         each for each in np.split(edges, np.flatnonzero(np.diff(loops)) + 1) if len(each) > least
     ]
 
 
-def close_inlets(shell: Shell, view: Floats, size: float) -> Shell:
+def close_inlets(shell: Shell, widest_mouth: float, widest: float) -> Shell:
     """Bridge the mouth of each narrow crack in a border, which makes it a hole."""
-    east, north, _ = axes_facing(view, np.roll(view, 1) + (0.1, 0.2, 0.4))
+    normals = shell.neighbours.smooth(shell.normals, 6)
     bridges = []
     for edges in _long_loops(shell, 30):
-        edges = edges[:: max(2, len(edges) // 500)][:-1]
-        tails, ends = shell.faces.ravel()[edges], shell.heads[edges]
-        points, count = rows(shell.vertices, tails).astype(float), len(edges)
-        flat = np.tile(points @ east + 1j * (points @ north), 2)
-        swept = np.concatenate([[0], np.cumsum((flat[:-1].conj() * flat[1:]).imag)])
+        edges = edges[:: max(2, len(edges) // 400)][:-1]
+        tails, ends, count = shell.faces.ravel()[edges], shell.heads[edges], len(edges)
+        points = rows(shell.vertices, np.tile(tails, 2))
+        points -= points[0]
+        swept = np.cumsum(np.cross(np.roll(points, 1, axis=0), points), axis=0)
+        facing = np.cumsum(rows(normals, np.tile(tails, 2)), axis=0)
         i = np.arange(count)[:, None]
         j = i + np.arange(2, max(3, count // 3))
-        outside = (swept[i] - swept[j] + (flat[i].conj() * flat[j]).imag) / 2
-        mouths = length(points[i] - rows(points, j % count))
-        inlet = (
-            (mouths < _INLET * size) & (outside > 0.3 * mouths**2) & (outside < (0.1 * size) ** 2)
-        )
+        mouths = length(points[i] - rows(points, j))
+        near = np.nonzero(mouths < widest_mouth)
+        first, last, outside = near[0], j[near], np.zeros(j.shape)
+        enclosed = swept[first] - swept[last] + np.cross(points[first], points[last])
+        outside[near] = dot(enclosed, unit(facing[last] - facing[first])) / 2
+        inlet = (outside > 0.3 * mouths**2) & (outside < 0.7 * widest**2)
         merits = np.where(inlet, outside - 0.3 * mouths**2, 0)
         taken = np.zeros(count, bool)
         for start in np.argsort(-merits.max(axis=1))[: inlet.any(axis=1).sum()]:
@@ -69,11 +69,14 @@ def close_inlets(shell: Shell, view: Floats, size: float) -> Shell:
     return Shell.of(shell.vertices, np.vstack([shell.faces, bridges])).unpinched()
 
 
-def round_off(shell: Shell, view: Floats, size: float, cuts: Floats, least_slope: float) -> Shell:
+def round_off(
+    shell: Shell, view: Floats, size: float, cuts: Floats, least_slope: float, smoothing: float
+) -> Shell:
     """Add a skirt to each border. Near the (N, 3) points `cuts`, the scan ends but the subject
-    goes on. A silhouette slopes away from `view` by a sine of at least `least_slope`."""
+    goes on. A silhouette slopes away from `view` by a sine of at least `least_slope`.
+    Wiggles shorter than about `smoothing` are taken out of it."""
     low, high = bounds(shell.vertices)
-    frame = Frame((low + high) / 2, axes_facing(view, np.roll(view, 1) + (0.1, 0.2, 0.4)), size)
+    frame = Frame((low + high) / 2, axes_along(view), size)
     relief = Relief.of(shell, None, frame, (0.8 * shell.size / size,) * 2, 120 * size / shell.size)
     normals = shell.neighbours.smooth(shell.normals, 12) @ frame.axes.T
     cuts = frame.local(cuts[:: len(cuts) // 300 + 1])
@@ -83,7 +86,13 @@ def round_off(shell: Shell, view: Floats, size: float, cuts: Floats, least_slope
         rim = shell.faces.ravel()[edges]
         step = float(shell.lengths[edges].mean()) / size
         skirt = _skirt(
-            frame.local(shell.vertices[rim]), normals[rim], step, relief, cuts, least_slope
+            frame.local(shell.vertices[rim]),
+            normals[rim],
+            step,
+            relief,
+            cuts,
+            least_slope,
+            smoothing,
         )
         rings = np.vstack([rim, count + np.arange(_RINGS * len(rim)).reshape(_RINGS, -1)])
         onward = np.roll(rings, -1, axis=1)
@@ -101,10 +110,16 @@ def round_off(shell: Shell, view: Floats, size: float, cuts: Floats, least_slope
 
 
 def _skirt(
-    rim: Floats, normals: Floats, step: float, relief: Relief, cuts: Floats, least_slope: float
+    rim: Floats,
+    normals: Floats,
+    step: float,
+    relief: Relief,
+    cuts: Floats,
+    least_slope: float,
+    smoothing: float,
 ) -> Floats:
     """(rings, N, 3) points beyond a loop, in a frame that looks along the view."""
-    sigma = min(max(3, _SMOOTHING / step), len(rim) / 14)
+    sigma = min(max(3, smoothing / step), len(rim) / 24)
     gain = np.exp(-2 * (np.pi * sigma * np.fft.rfftfreq(len(rim))) ** 2)[:, None]
 
     def smooth(values: Floats, gain: Floats = gain) -> Floats:
@@ -127,7 +142,9 @@ def _skirt(
     if len(cuts):
         turning *= ease(length(curve[:, None] - cuts).min(axis=1, keepdims=True), 0.03, 0.08)
     turning = smooth(turning)
-    width = max(_LOST_RIM, 2 * step) + hidden * smooth(shadow, gain**4) * (1 - turning)
+    width = max(min(_LOST_RIM, step * len(rim) / 120), 1.5 * step) + hidden * smooth(
+        shadow, gain**4
+    ) * (1 - turning)
     drop = slope / np.sqrt(1 - slope**2) * np.minimum(width, 0.02)
 
     t = np.arange(1, _RINGS + 1)[:, None, None] / _RINGS
