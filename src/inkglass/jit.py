@@ -1,14 +1,14 @@
-"""Numba's decorators with this project's options, typed so that mypy sees through them.
+"""Numba's decorators with this project's options, typed so that mypy sees through them."""
 
-Numba rebuilds a cached kernel only when its own file changes. After editing a function that a
-kernel in another file calls, run ``make clean``.
-"""
-
-from collections.abc import Callable
+import hashlib
+from collections.abc import Callable, Iterator
+from inspect import iscode
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+import numpy as np
+from numba.core import caching, event
 
 from inkglass import progress
 
@@ -25,14 +25,42 @@ _OPTIONS = {
 prange: Callable[..., range] = numba.prange
 
 
+def _ingredients(function: Any, seen: set[Any]) -> Iterator[object]:
+    """The code of `function`, and of the functions and constants that it reaches by name."""
+    seen.add(function)
+    code = function.__code__
+    yield code.co_code, code.co_names, [each for each in code.co_consts if not iscode(each)]
+    for name in code.co_names:
+        value = function.__globals__.get(name)
+        value = getattr(value, "py_func", value)
+        if isinstance(value, FunctionType) and value not in seen:
+            yield from _ingredients(value, seen)
+        elif isinstance(value, int | float | tuple | np.generic | np.ndarray):
+            yield value
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """Numba watches only a kernel's own file, so after an upgrade it would run old callees."""
+
+    def _index_key(self, signature: object, codegen: object) -> tuple[object, str]:
+        digest = hashlib.sha256(repr([*_ingredients(self._py_func, set())]).encode()).hexdigest()
+        return super()._index_key(signature, codegen), digest
+
+
+def _cached(function: Function, parallel: bool) -> Function:
+    dispatcher = numba.njit(parallel=parallel, **_OPTIONS)(function)
+    dispatcher._cache = _Cache(function)
+    return cast(Function, dispatcher)
+
+
 def kernel(function: Function) -> Function:
     """Compile on first use and cache on disk."""
-    return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    return _cached(function, parallel=False)
 
 
 def parallel_kernel(function: Function) -> Function:
     """A kernel whose ``prange`` loops use every core, at three times the compile time."""
-    return cast(Function, numba.njit(cache=True, parallel=True, **_OPTIONS)(function))
+    return _cached(function, parallel=True)
 
 
 def device(function: Function) -> Function:

@@ -32,8 +32,7 @@ def _is_folder(output: str, inputs: Sequence[Path]) -> bool:
     return path.is_dir() or output.endswith(("/", os.sep)) or (len(inputs) > 1 and not path.suffix)
 
 
-def _numbered(folder: Path, source: Path, ending: str, taken: Callable[[Path], bool]) -> Path:
-    stem = Path(source.name.removesuffix(".gz")).stem
+def unused_name(folder: Path, stem: str, ending: str, taken: Callable[[Path], bool]) -> Path:
     names = (f"{stem}-{n}{ending}" if n > 1 else stem + ending for n in itertools.count(1))
     return next(folder / name for name in names if not taken(folder / name))
 
@@ -52,7 +51,8 @@ def plan_outputs(
 
     def target(source: Path, output: str) -> Path:
         if _is_folder(output, inputs):
-            path = _numbered(Path(output), source, endings[0], taken)
+            stem = Path(source.name.removesuffix(".gz")).stem
+            path = unused_name(Path(output), stem, endings[0], taken)
             planned.add(str(path.absolute()).casefold())
             return path
         if len(inputs) > 1:

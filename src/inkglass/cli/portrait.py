@@ -45,7 +45,7 @@ def portrait(
     """Draw a 3D scan or mesh in pen and ink.
 
     The output's ending chooses its kind: .png, .jpg, .svg or .pdf, or an animated .gif, .webp or
-    .mp4. Style flags change the chosen style; the defaults shown are those of lines.
+    .mp4. Style flags change the chosen style; a default shown here gives way to the style.
 
     Args:
         scans: Meshes, range images, depth images or point clouds.

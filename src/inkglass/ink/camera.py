@@ -10,7 +10,8 @@ from inkglass.arrays import Floats
 from inkglass.ink.view import View
 from inkglass.jit import kernel
 
-_FILL = 0.92  # of the page; the rest is margin
+PAGE_FILL = 0.92  # the rest is margin
+_NEAREST = 0.02  # of the distance to the target
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,11 +50,17 @@ class Camera:
         ]
         eye = np.append(rotation[2] + convergence * np.array(view.target), convergence)
         single = np.float32
-        return cls(rotation.astype(single), np.array(projection, single), single(eye), scale, page)
+        return cls(
+            rotation.astype(single), np.array(projection, single), eye.astype(single), scale, page
+        )
 
     def project(self, positions: Floats) -> Floats:
         """(N, 3) model positions as page x, page y and nearness; NaN behind the eye."""
         return project(positions, self.page_from_model)
+
+    def page_points(self, positions: Floats) -> Floats:
+        """(N, 2). A stroke may stray behind the eye; it then runs off the page."""
+        return np.ascontiguousarray(project(positions, self.page_from_model, 1 / _NEAREST)[:, :2])
 
 
 def _about(axis: int, degrees: float) -> Floats:
@@ -71,23 +78,23 @@ def _fitting_scale(
     radii, heights = profile.T
     reach = np.outer(np.hypot(rotation[:, 0], rotation[:, 2]), radii)
     reach += np.abs(np.outer(rotation[:, 1], heights))
-    shrink = np.sqrt(np.maximum(1 - (convergence * np.hypot(radii, heights)) ** 2, 0.25))
+    shrink = np.maximum(1 - convergence * np.hypot(radii, heights), 0.3)
     extents = 2 * (reach[:2] / shrink).max(axis=1)
-    return _FILL / float(np.max(extents / page))
+    return PAGE_FILL / float(np.max(extents / page))
 
 
-def project(positions: Floats, matrix: Floats) -> Floats:
+def project(positions: Floats, matrix: Floats, scale_behind: float = math.nan) -> Floats:
     projected = np.empty((len(positions), 3), np.float32)
-    _project(np.ascontiguousarray(positions, np.float32), matrix, projected)
+    _project(np.ascontiguousarray(positions, np.float32), matrix, scale_behind, projected)
     return projected
 
 
 @kernel
-def _project(positions: Floats, matrix: Floats, projected: Floats) -> None:
+def _project(positions: Floats, matrix: Floats, scale_behind: float, projected: Floats) -> None:
     for i in range(len(positions)):
         x, y, z = positions[i, 0], positions[i, 1], positions[i, 2]
         divisor = matrix[3, 0] * x + matrix[3, 1] * y + matrix[3, 2] * z + matrix[3, 3]
-        inverse = np.float32(1) / divisor if divisor > 0.02 else np.float32(np.nan)
+        inverse = np.float32(1) / divisor if divisor > _NEAREST else np.float32(scale_behind)
         for k in range(3):
             along = matrix[k, 0] * x + matrix[k, 1] * y + matrix[k, 2] * z + matrix[k, 3]
             projected[i, k] = along * inverse

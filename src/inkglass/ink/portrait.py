@@ -39,13 +39,13 @@ def draw_portrait(
     style = load_style(style)
     canvas = Canvas(Sight.of(surface, view or View()), style, seed, pen_width, line_types)
     switches = [
-        (tone, style.tone),
-        (hatch, style.hatch),
-        (sketch, style.sketch),
-        (outline, style.outline),
-        (features, style.features),
+        (tone, style.tone.enabled),
+        (hatch, style.hatch.enabled),
+        (sketch, style.sketch.enabled),
+        (outline, style.outline.enabled),
+        (features, style.features.enabled),
     ]
-    chosen = [shader for shader, settings in switches if settings.enabled]
+    chosen = [shader for shader, enabled in switches if enabled]
     shaded = map_in_threads(lambda shade: shade(canvas), [*chosen, *shaders])
     strokes = TIPS[style.tip](merge_strokes(shaded), seed)
     widths, opacities = strokes.widths * style.thickness, strokes.opacities * style.opacity

@@ -12,7 +12,7 @@ def draws(ids: Ints, seed: int, count: int) -> Floats:
     bits = bits + streams * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return (bits >> np.uint64(40)).astype(np.float32) / np.float32(1 << 24)
+    return np.asarray(bits >> np.uint64(40), np.float32) / np.float32(1 << 24)
 
 
 def waves(positions: Floats, wavelength: float, seed: int) -> Floats:

@@ -1,7 +1,6 @@
 """A style is a recipe: which lines to find, and which shaders draw them."""
 
 from pathlib import Path
-from typing import Literal
 
 from pydantic import Field
 
@@ -12,6 +11,7 @@ from inkglass.ink.strokes.settings import (
     Hatch,
     Light,
     Outline,
+    Paper,
     Sketch,
     Tip,
     Tone,
@@ -34,7 +34,7 @@ _STEADY_LINES = LineSettings(
 
 
 class Style(Settings):
-    """Without changes, the `lines` style."""
+    """Without changes: outlines, eyes and lips, and no tone."""
 
     tip: Tip = "round"
     """The pen's tip."""
@@ -44,7 +44,7 @@ class Style(Settings):
     """Scales every stroke's opacity."""
     ink: Color = "#141218"
     """A colour's name or hex code."""
-    paper: Literal["none"] | Color = "white"
+    paper: Paper = "white"
     """A colour's name or hex code, or none for a transparent background."""
     light: Light = Light()
     lines: LineSettings = _STEADY_LINES
@@ -58,61 +58,74 @@ class Style(Settings):
 
 
 STYLES = {
-    "lines": Style(),
-    "pen": Style(tone=Tone(enabled=True), features=Features(enabled=True)),
+    "lines": Style(features=Features(lips=0)),
+    "pen": Style(tone=Tone(enabled=True, looseness=0.65, finest=0.65)),
     "hatch": Style(
-        tip="brush",
-        outline=Outline(width=3.4),
-        hatch=Hatch(enabled=True, spacing=6, looseness=0.8),
-        features=Features(enabled=True),
+        tip="nib",
+        light=Light(color=0.6),
+        outline=Outline(width=3.2, faintest=1),
+        hatch=Hatch(enabled=True, angles=(55, -20), spacing=6, weight=0.8, length=200, reach=0.07),
     ),
     "sketch": Style(
-        outline=Outline(width=1.8),
-        tone=Tone(enabled=True, angles=(58, 35), spacing=8, length=70, looseness=2, weight=0.6),
-        sketch=Sketch(enabled=True),
-        features=Features(enabled=True),
+        ink="#3a2115",
+        light=Light(exposure=1.12, color=0.7),
+        outline=Outline(width=2.4, faintest=0.6),
+        tone=Tone(
+            enabled=True,
+            angles=(52, 8, -35),
+            bend=0.12,
+            spacing=6.5,
+            weight=0.9,
+            finest=0.9,
+            length=220,
+            looseness=1.2,
+            opacity=0.6,
+        ),
+        sketch=Sketch(enabled=True, passes=4, offset=0.011, overshoot=35),
     ),
     "pencil": Style(
         tip="pencil",
-        ink="#26262b",
+        ink="#1c1c21",
         paper="#fbf9f4",
-        outline=Outline(width=2.4, faintest=0.4),
+        light=Light(exposure=0.95),
+        outline=Outline(width=2.6, faintest=0.5),
         tone=Tone(
             enabled=True,
-            angles=(50, 32, 70),
-            spacing=3.2,
-            weight=1.9,
-            length=70,
-            looseness=1.3,
-            opacity=0.45,
+            angles=(50, 25, -20),
+            bend=0.3,
+            spacing=3,
+            weight=2.2,
+            finest=0.8,
+            length=150,
+            looseness=0.8,
+            opacity=0.62,
         ),
         sketch=Sketch(enabled=True, passes=2, offset=0.005, opacity=0.3),
-        features=Features(enabled=True),
     ),
     "engraving": Style(
         ink="#1d1a16",
         paper="#f8f3e6",
-        light=Light(exposure=0.8),
-        outline=Outline(width=1.9),
+        light=Light(exposure=0.9),
+        outline=Outline(width=2),
         tone=Tone(
             enabled=True,
-            angles=(12, -52),
-            bend=0.7,
+            angles=(20, -45),
+            bend=0.45,
             spacing=5.5,
             finest=0.3,
             length=100_000,
             looseness=0,
         ),
-        features=Features(enabled=True),
     ),
     "classic": Style(
         surface=CLASSIC_SURFACE,
-        lines=LineSettings(suggestive=1500),
+        lines=LineSettings(suggestive=400),
         light=Light(shadows=0, occlusion=0, color=0),
         outline=Outline(faintest=0.3, taper=0),
-        tone=Tone(enabled=True, bend=0, looseness=0, weight=0.6),
-        hatch=Hatch(enabled=True, bend=0, looseness=0, weight=0.5, reach=0.02),
+        tone=Tone(enabled=True, bend=0, spacing=7, looseness=0, weight=0.6),
+        hatch=Hatch(enabled=True, bend=0, spacing=7, looseness=0, weight=0.5, reach=0.025),
         sketch=Sketch(enabled=True, passes=1, offset=0.004, wavelength=0, overshoot=0),
+        features=Features(enabled=False),
     ),
 }
 

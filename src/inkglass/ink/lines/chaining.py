@@ -69,7 +69,7 @@ def _ranked_pairs(tips: Floats, outward: Floats, open_ends: Ints, settings: Chai
         onward = np.minimum(dots(gaps, outward[one]), -dots(gaps, outward[other]))
         joinable &= (cosines > 0.3) & (onward >= 0.5 * apart - settings.cluster)
     ranking = np.lexsort((apart[joinable], -scores[joinable]))
-    return np.column_stack([one, other])[joinable][ranking]
+    return np.asarray(np.column_stack([one, other])[joinable][ranking])
 
 
 @kernel

@@ -45,7 +45,8 @@ class Sight:
         camera = Camera.framing(view, surface.profile)
         table = surface.once(_planar_table)
         fields = np.empty((5, table.shape[1]), np.float32)
-        _measure(table, *camera.eye, fields)
+        x, y, z, w = camera.eye
+        _measure(table, x, y, z, w, fields)
         return cls(surface, camera, *fields)
 
     @cached_property

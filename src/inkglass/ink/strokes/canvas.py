@@ -53,9 +53,6 @@ class Canvas:
             dark *= 1 - 0.6 * self.sight.surface.once(eye_openings)
         return dark
 
-    def page_points(self, positions: Floats) -> Floats:
-        return np.ascontiguousarray(self.sight.camera.project(positions)[:, :2])
-
 
 Shader = Callable[[Canvas], Strokes]
 

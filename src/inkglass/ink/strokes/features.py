@@ -38,7 +38,7 @@ def features(canvas: Canvas) -> Strokes:
         return merge_strokes([])
     lamp_side = -1 if np.sin(np.radians(canvas.style.light.azimuth)) <= 0 else 1
     # A plotter's pen is too broad for the finest marks, so they are spaced to suit it.
-    pen = round((canvas.pen_width or 0) * sight.surface.span / 0.92, 4)
+    pen = round((canvas.pen_width or 0) * sight.surface.span, 4)
     marks = sight.surface.once(_lay_out, canvas.draws_eyes, settings.lips, lamp_side, pen)
     front = np.broadcast_to(np.array([0, 0, 1], np.float32), marks.positions.shape)
     # These lie on a smoothed face, and so may dip under lids and lashes.
@@ -47,14 +47,14 @@ def features(canvas: Canvas) -> Strokes:
     numbers = per_point(marks.starts, np.arange(len(marks.starts) - 1))[kept[starts[:-1]]]
     positions = marks.positions[kept]
     widths = np.minimum(marks.widths[kept] * sight.camera.scale, 30 * UNIT)
-    points = canvas.page_points(positions)
+    points = sight.camera.page_points(positions)
     return make_strokes(starts, Kind.FEATURE, points, positions, widths, 1.0, numbers)
 
 
 def _lay_out(surface: Surface, eyes: bool, lips: float, lamp_side: int, pen: float) -> _Marks:
     face = surface.once(fit_face)
     span = face.mouth.patch.span
-    marks = [(np.zeros((0, 3), np.float32), np.zeros(0))]
+    marks: list[Mark] = [(np.zeros((0, 3), np.float32), np.zeros(0))]
     for eye in face.eyes if eyes else ():
         marks += [*_lids(eye), *_iris(eye, lamp_side, pen / span)]
     marks += _lip_hatching(face.mouth, lips, lamp_side, pen / span)

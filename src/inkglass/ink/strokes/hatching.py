@@ -16,7 +16,7 @@ from inkglass.ink.randomness import draws
 from inkglass.ink.strokes.canvas import UNIT, Canvas, make_strokes
 from inkglass.ink.strokes.settings import Hatching
 from inkglass.ink.strokes.shading import towards_lamp
-from inkglass.ink.surface.streamlines import Streamlines, trace_streamlines
+from inkglass.ink.surface.streamlines import trace_streamlines
 from inkglass.ink.surface.surface import Surface
 from inkglass.ink.vectors import dot, ease, row, units
 from inkglass.jit import device, kernel
@@ -38,7 +38,7 @@ def hatch(canvas: Canvas) -> Strokes:
     seeds = canvas.lines.vertices
     _, distance = surface.topology.spread(surface.mesh.vertices, seeds, 1 << 20, settings.reach)
     nearness = surface.topology.blur(1 - distance / np.float32(settings.reach), 0.005)
-    amount = ease(nearness, -0.05, 0.6) * (0.12 + 0.88 * canvas.darkness)
+    amount = ease(nearness, 0, 0.5) * (0.15 + 0.75 * canvas.darkness)
     return hatch_tone(canvas, amount * (1 - highlight(canvas)), settings, Kind.HATCH)
 
 
@@ -53,7 +53,7 @@ def hatch_tone(canvas: Canvas, darkness: Floats, settings: Hatching, kind: Kind)
     """Layers of strokes that make up a (V,) `darkness` from 0 to 1."""
     sight = canvas.sight
     darkness = darkness * sight.surface.mesh.presence * (sight.facing > -0.1)
-    covers = _layer_covers(darkness, sight.surface.once(_crossing, settings.bend), settings)
+    covers = _layer_covers(darkness, sight.surface, settings)
     laid = [_lay(canvas, settings, layer, cover) for layer, cover in enumerate(covers)]
     numbers, breaks, positions, normals, drifts, widths = map(
         np.concatenate, zip(*laid, strict=True)
@@ -61,37 +61,48 @@ def hatch_tone(canvas: Canvas, darkness: Floats, settings: Hatching, kind: Kind)
     starts = np.append(np.flatnonzero(breaks), len(breaks))
     starts, seen = runs(starts, sight.sees(positions, normals))
     positions = positions.take(seen, 0)
-    points = canvas.page_points(positions + drifts.take(seen, 0))
+    points = sight.camera.page_points(positions + drifts.take(seen, 0))
     numbers = numbers.take(seen[starts[:-1]])
     return make_strokes(starts, kind, points, positions, widths[seen], settings.opacity, numbers)
 
 
-def _layer_covers(darkness: Floats, crossing: Floats, settings: Hatching) -> list[Floats]:
+def _layer_covers(darkness: Floats, surface: Surface, settings: Hatching) -> list[Floats]:
     """Share out the ink, so that each layer starts where those before it have done their part."""
     density = -np.log1p(-_DARKEST * darkness * (0.45 + 0.55 * darkness))
+    crossing = surface.once(_crossing, settings.bend)
     covers = []
-    for layer in range(len(settings.angles)):
+    for layer, degrees in enumerate(settings.angles):
         own = density
         if layer < len(settings.angles) - 1:
             own = density - crossing * np.maximum(0.72 * density - 0.19, 0)
+            own *= surface.once(_open_lines, degrees, settings.bend)
         covers.append((1 - np.exp(-own)) * np.float32(settings.weight))
         density = density - own
     return covers
 
 
+def _across(degrees: float, bend: float) -> tuple[float, float, float]:
+    """The normal of a layer's planes.
+
+    All layers' planes share an axis that points into the usual shadow, where they cross squarely.
+    """
+    angle = math.radians(degrees)
+    return -math.sin(angle), math.cos(angle), bend * math.cos(angle - math.radians(_SHADOW_DEGREES))
+
+
+def _alignment(surface: Surface, direction: Floats) -> Floats:
+    unit: Floats = units(np.array([direction], np.float32))[0]
+    return np.abs(surface.curvature.normals @ unit)
+
+
 def _crossing(surface: Surface, bend: float) -> Floats:
     """(V,) 1 where layers cross well, and 0 where they would run together and shimmer."""
-    angle = math.radians(_SHADOW_DEGREES)
-    axis = units(np.array([[bend * math.sin(angle), -bend * math.cos(angle), 1]], np.float32))[0]
-    return ease(np.abs(surface.curvature.normals @ axis), 0.1, 0.35)
+    return ease(_alignment(surface, np.cross(_across(0, bend), _across(90, bend))), 0.1, 0.35)
 
 
-def _streamlines(surface: Surface, settings: Hatching, layer: int, spacing: float) -> Streamlines:
-    # Every layer's planes share an axis that points into the usual shadow. There they cross most
-    # squarely, while their closed loops, and the band where they run together, fall in the light.
-    degrees = settings.angles[layer]
-    tilt = settings.bend * math.cos(math.radians(degrees - _SHADOW_DEGREES))
-    return surface.once(trace_streamlines, degrees, tilt, spacing, settings.length * UNIT)
+def _open_lines(surface: Surface, degrees: float, bend: float) -> Floats:
+    """(V,) 0 where a layer's planes graze the surface, and its lines would close into rings."""
+    return ease(_alignment(surface, np.array(_across(degrees, bend))), 0.93, 0.84)
 
 
 def _lay(
@@ -101,21 +112,15 @@ def _lay(
     surface, camera = canvas.sight.surface, canvas.sight.camera
     spacing = settings.spacing * UNIT
     # The family depends on the model's size on the page but not on the pose, so strokes last.
-    finest_spacing = max(spacing, 2 * (canvas.pen_width or 0)) * surface.span / 2 / 0.92
-    family = _streamlines(surface, settings, layer, finest_spacing)
+    finest_spacing = max(spacing, 2 * (canvas.pen_width or 0)) * surface.span / 2
+    across = _across(settings.angles[layer], settings.bend)
+    family = surface.once(trace_streamlines, across, finest_spacing, settings.length * UNIT)
     chances = surface.once(_chances, len(family.levels), canvas.seed + 7 * layer)
     points = np.empty(len(family.shares), np.int32)
     strokes, (widths, drifts) = np.empty_like(points), np.empty((2, len(points)), np.float32)
     slopes = camera.camera_from_model @ family.across
-    pen = np.float32(
-        [
-            family.spacing * camera.scale,
-            spacing,
-            settings.finest * UNIT,
-            settings.looseness,
-            canvas.pen_width or 0,
-        ]
-    )
+    sizes = family.spacing * camera.scale, spacing, settings.finest * UNIT, canvas.pen_width or 0
+    pen = np.array([*sizes, settings.looseness], np.float32)
     shape = family.starts, family.levels, family.ends, family.shares, family.progress
     view = family.normals, camera.camera_from_model, slopes
     count = _weigh(*shape, *view, cover, chances, pen, points, strokes, widths, drifts)
@@ -159,7 +164,7 @@ def _weigh(
     widths: Floats,
     drifts: Floats,
 ) -> int:
-    rise, spacing, finest, looseness, pen_width = pen[0], pen[1], pen[2], pen[3], pen[4]
+    rise, spacing, finest, pen_width, looseness = pen[0], pen[1], pen[2], pen[3], pen[4]
     count = 0
     for stroke in range(len(levels)):
         begins_at = _FIRST_MARK * (1 + 0.9 * min(looseness, 1.0) * chances[stroke, 0])

@@ -44,7 +44,7 @@ def tapers(starts: Ints, points: Floats, length: float) -> Floats:
     gaps = np.abs(points[starts[:-1]] - points[starts[1:] - 1]).max(axis=1)
     spans = per_point(starts, np.where(gaps < 2 * UNIT, 0, np.minimum(length, totals / 2.5)))
     from_end = np.minimum(along, per_point(starts, totals) - along)
-    ramp = np.minimum((from_end + 1e-7) / (spans + 1e-7), 1)
+    ramp: Floats = np.minimum((from_end + 1e-7) / (spans + 1e-7), 1)
     return ramp * (2 - ramp)
 
 
@@ -66,7 +66,7 @@ def outline(canvas: Canvas) -> Strokes:
     opacities = settings.faintest + (1 - settings.faintest) * running_average(
         lines.starts, evidence
     )
-    points = canvas.page_points(lines.positions)
+    points = sight.camera.page_points(lines.positions)
     taper = np.where(is_edge, 1, tapers(lines.starts, points, settings.taper * UNIT))
     presence = running_average(lines.starts, sight.surface.mesh.presence.take(lines.vertices))
     widths *= settings.width * UNIT * (0.2 + 0.8 * taper) * np.sqrt(presence)

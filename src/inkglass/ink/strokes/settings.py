@@ -92,7 +92,7 @@ class Sketch(Settings):
 class Features(Settings):
     """Irises and hatched lips, on a face whose landmarks were found."""
 
-    enabled: bool = False
+    enabled: bool = True
     eyes: Literal["auto", "open", "plain"] = "auto"
     """auto draws lids and irises unless the eyes are shut, open always does, and plain never."""
     lips: float = Field(1, ge=0, le=2)
@@ -107,3 +107,6 @@ def _checked_color(name: str) -> str:
 
 
 Color = Annotated[str, AfterValidator(_checked_color)]
+Paper = Annotated[
+    str, AfterValidator(lambda name: name if name == "none" else _checked_color(name))
+]

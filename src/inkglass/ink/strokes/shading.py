@@ -63,4 +63,5 @@ def _relative_color(surface: Surface) -> Floats:
             right_eye - left_eye
         )
     usual = np.percentile(mesh.albedo[sample], 65)
-    return np.clip((mesh.albedo + 0.004) / np.float32(usual + 0.004), 0, 1.3) ** np.float32(0.45)
+    relative: Floats = np.clip((mesh.albedo + 0.004) / np.float32(usual + 0.004), 0, 1.3)
+    return relative ** np.float32(0.45)

@@ -35,7 +35,9 @@ def _one_pass(canvas: Canvas, number: int) -> Strokes:
         amounts = 0.2 + 1.1 * waves(lines.positions, settings.wavelength, seed + 1)
     else:
         amounts = np.random.default_rng(seed % 2**32).random(len(normals), np.float32)
-    points = canvas.page_points(lines.positions + settings.offset * amounts[:, None] * normals)
+    points = canvas.sight.camera.page_points(
+        lines.positions + settings.offset * amounts[:, None] * normals
+    )
     if settings.wavelength:
         drift = [waves(lines.positions, settings.wavelength, seed + 50 + k) for k in range(2)]
         points += _WANDER * settings.offset * np.column_stack(drift)

@@ -38,7 +38,7 @@ def find_creases(vertices: Floats, topology: Topology, sides: Ints, degrees: flo
     sharp = sharp[gentlest.max(axis=-1) < 0.12 * bends[sharp]]
     starts, nodes, exits = link_segments(topology.edges[sharp], len(vertices))
     long_enough = per_point(starts, arc_lengths(starts, vertices[nodes])[1] > _SHORTEST_CREASE)
-    return sharp[exits[long_enough & (exits >= 0)] // 2]
+    return np.asarray(sharp[exits[long_enough & (exits >= 0)] // 2])
 
 
 def cut_along(topology: Topology, sides: Ints, creases: Ints) -> tuple[Ints, Ints]:

@@ -40,7 +40,7 @@ class Almond:
         """Roughly the distance to the outline; negative outside."""
         across = (x - self.x) / self.half_width
         between = np.minimum(self.arc(across, True) - y, y - self.arc(across, False))
-        return np.minimum(between, (1 - np.abs(across)) * self.half_width)
+        return np.asarray(np.minimum(between, (1 - np.abs(across)) * self.half_width))
 
 
 def _arc(
@@ -59,7 +59,7 @@ class Patch:
         self.outward = -1.0 if centre[0] < np.mean(_landmarks(surface)[:2, 0]) - span / 4 else 1.0
         mesh = surface.mesh
         local = self.local(mesh.vertices)
-        near = (np.abs(local) < [*(half_size + 0.12), 0.8]).all(axis=1)
+        near = np.max(np.abs(local) - [*(half_size + 0.12), 0.8], axis=1) < 0
         lifted = mesh.vertices[near] + np.array([0, 0, 0.002], np.float32)
         near[near] = ~hidden(mesh.vertices, surface.topology.faces, lifted)
         lightness = np.zeros(len(local)) if mesh.albedo is None else np.log(mesh.albedo + 0.01)

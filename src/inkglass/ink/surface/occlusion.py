@@ -105,8 +105,8 @@ def _sort_into_cells(
                 starts[cell + 2] += 1
                 deepest[line + 1, column + 1] = min(deepest[line + 1, column + 1], points[point, 2])
         if not placing:
-            for cell in range(1, len(starts)):
-                starts[cell] += starts[cell - 1]
+            for later in range(1, len(starts)):
+                starts[later] += starts[later - 1]
 
 
 @kernel

@@ -5,7 +5,6 @@ never cross or collide, so there are no seams, and every second, fourth or eight
 even family: a view only chooses how many to show. This replaces the paper's screen textures.
 """
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +16,7 @@ from inkglass.ink.surface.surface import Surface
 from inkglass.ink.vectors import units
 from inkglass.jit import kernel
 
-_STEP = 0.005  # model sizes between points
+_STEP = 0.006  # model sizes between points
 _DEEPEST_LEVEL = 6
 
 
@@ -42,13 +41,12 @@ class Streamlines:
 
 
 def trace_streamlines(
-    surface: Surface, degrees: float, tilt: float, spacing: float, stroke_length: float
+    surface: Surface, normal: tuple[float, float, float], spacing: float, stroke_length: float
 ) -> Streamlines:
-    """Lines that rise at `degrees` where the surface faces front, and bend by `tilt` with depth."""
-    angle = math.radians(degrees)
-    across = np.array([-math.sin(angle), math.cos(angle), tilt], np.float32)
+    """The lines where ``position . normal`` is a whole number of `spacing`s."""
+    across = np.array(normal, np.float32)
     mesh, topology = surface.mesh, surface.topology
-    heights = (mesh.vertices @ across + 4) / np.float32(spacing)
+    heights = (mesh.vertices @ across + 8) / np.float32(spacing)
     floors = heights.astype(np.int32)
     low, high = np.sort(floors.take(topology.edges), axis=1).T
     edge_starts = starts_of(high - low)
@@ -64,7 +62,7 @@ def trace_streamlines(
 
     def between(values: Floats) -> Floats:
         first = values.take(ends[:, 0], 0)
-        return first + shares[:, None] * (values.take(ends[:, 1], 0) - first)
+        return np.asarray(first + shares[:, None] * (values.take(ends[:, 1], 0) - first))
 
     positions = between(mesh.vertices)
     starts, points, progress = _cut_into_strokes(starts, positions, stroke_length)

@@ -13,6 +13,7 @@ import numpy as np
 from inkglass import progress
 from inkglass.arrays import Floats, Ints
 from inkglass.files.scan import Scan
+from inkglass.ink.camera import PAGE_FILL
 from inkglass.ink.surface.creases import cut_along, edge_sides, find_creases
 from inkglass.ink.surface.curvature import (
     Curvature,
@@ -75,8 +76,8 @@ class Surface:
 
     @property
     def span(self) -> float:
-        """The model sizes that the page must hold at any yaw."""
-        return 2 * float(self.profile.max())
+        """The model sizes across a square page that holds the model at any yaw."""
+        return 2 * float(self.profile.max()) / PAGE_FILL
 
     @cached_property
     def one_sided(self) -> bool:

@@ -1,0 +1,77 @@
+import struct
+import zlib
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from inkglass import InkglassError, read_image
+from inkglass.files.images import write_image
+from inkglass.files.outputs import writing
+
+PIXELS = np.random.default_rng(0).integers(0, 256, (6, 9, 3), np.uint8)
+# How the stored pixels of each EXIF orientation are made from an upright picture.
+STORED = {
+    1: PIXELS, 2: PIXELS[:, ::-1], 3: PIXELS[::-1, ::-1], 4: PIXELS[::-1],
+    5: PIXELS.swapaxes(0, 1), 6: np.rot90(PIXELS), 7: PIXELS[::-1, ::-1].swapaxes(0, 1),
+    8: np.rot90(PIXELS, -1),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("orientation", STORED)
+def test_every_orientation_comes_out_upright(tmp_path, orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    Image.fromarray(STORED[orientation]).save(tmp_path / "a.png", exif=exif)
+    assert np.array_equal(read_image(tmp_path / "a.png"), PIXELS)
+
+
+def test_sixteen_bit_grey_keeps_its_tones(tmp_path):
+    Image.fromarray(np.uint16([[0, 32896, 65535]])).save(tmp_path / "a.png")
+    assert read_image(tmp_path / "a.png")[0, :, 0].tolist() == [0, 128, 255]
+
+
+def test_arrays_of_any_kind_and_alpha_only_where_it_matters():
+    opaque = np.dstack([PIXELS, np.full((6, 9), 255, np.uint8)])
+    for same in PIXELS / 255, PIXELS.astype(np.uint16) * 257, opaque, Image.fromarray(PIXELS):
+        assert np.array_equal(read_image(same), PIXELS)
+    opaque[0, 0, 3] = 0
+    assert np.array_equal(read_image(opaque), opaque)
+    for bad in np.zeros(5), np.zeros((0, 4)), PIXELS * 1.0, np.full((2, 2), np.nan):
+        with pytest.raises(InkglassError):
+            read_image(bad)
+
+
+def test_a_large_photo_may_come_back_smaller_but_not_too_small(tmp_path):
+    Image.new("RGB", (3000, 2000), "teal").save(tmp_path / "a.jpg")
+    height, width, _ = read_image(tmp_path / "a.jpg", enough_pixels=100_000).shape
+    assert 100_000 <= height * width < 400_000
+
+
+def test_a_header_past_the_limit_is_refused_unread(tmp_path):
+    Image.new("L", (1, 1)).save(tmp_path / "a.png")
+    data = bytearray((tmp_path / "a.png").read_bytes())
+    data[16:24] = struct.pack(">II", 30_000, 30_000)
+    data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
+    (tmp_path / "a.png").write_bytes(data)
+    with pytest.raises(InkglassError, match="limit of 250 MP"):
+        read_image(tmp_path / "a.png")
+
+
+def test_colour_profiles_are_applied(shared):
+    wheel = read_image(shared / "data/formats/icc_red_at_12_oclock.jpg")
+    assert wheel[60:140, 380:420].mean(axis=(0, 1)).argmax() == 0
+
+
+def test_jpeg_puts_transparency_on_white(tmp_path):
+    write_image(Image.new("RGBA", (8, 8)), tmp_path / "a.JPG")
+    assert read_image(tmp_path / "a.JPG").min() > 250
+
+
+def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(tmp_path):
+    target = tmp_path / "a.txt"
+    target.write_text("old")
+    with pytest.raises(KeyboardInterrupt), writing(target) as scratch:
+        scratch.write_text("half")
+        raise KeyboardInterrupt
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
