@@ -31,6 +31,7 @@ _STEADY_LINES = LineSettings(
     clearance=0.01,
     chaining=Chaining(gap=0.05, hairpins=False, cluster=0.0015, smoothness=2, shortest=0.028),
 )
+_FEWER_LINES = _STEADY_LINES.replace(detail=0.72, weakest=0.5)  # where tone models the form
 
 
 class Style(Settings):
@@ -59,7 +60,11 @@ class Style(Settings):
 
 STYLES = {
     "lines": Style(features=Features(lips=0)),
-    "pen": Style(tone=Tone(enabled=True, looseness=0.65, finest=0.65)),
+    "pen": Style(
+        lines=_FEWER_LINES,
+        outline=Outline(faintest=1, thinnest=0.3),
+        tone=Tone(enabled=True, spacing=4.7, looseness=0.65, finest=0.6),
+    ),
     "hatch": Style(
         tip="nib",
         light=Light(color=0.6),
@@ -88,6 +93,7 @@ STYLES = {
         ink="#1c1c21",
         paper="#fbf9f4",
         light=Light(exposure=0.95),
+        lines=_FEWER_LINES,
         outline=Outline(width=2.6, faintest=0.5),
         tone=Tone(
             enabled=True,
@@ -106,6 +112,7 @@ STYLES = {
         ink="#1d1a16",
         paper="#f8f3e6",
         light=Light(exposure=0.9),
+        lines=_FEWER_LINES,
         outline=Outline(width=2),
         tone=Tone(
             enabled=True,

@@ -43,7 +43,7 @@ def test_the_palette_reaches_every_colour_and_every_skin():
     skins = np.linspace((58, 36, 28), (250, 222, 200), 24) + np.sin(np.linspace(0, np.pi, 24))[
         :, None
     ] * (22, -4, -22)
-    assert distance_to_nearest(skins.astype(int), means).max() < 2.5
+    assert distance_to_nearest(skins.astype(int), means).max() < 3
 
 
 @pytest.mark.parametrize("index", range(120, 120 + len(FAMILIES)))

@@ -72,7 +72,7 @@ def test_glb_is_true_size_with_a_solid_pane_and_raised_metal(glb):
     top_left = trimesh.visual.uv_to_color(
         glass.visual.uv[[corner]] + (0.1, -0.02), glass.visual.material.baseColorTexture
     )
-    assert top_left[0, :3] == pytest.approx(RED.colour, abs=12)
+    assert top_left[0, :3].tolist() == pytest.approx(RED.colour, abs=12)
     data = glb.read_bytes()
     material = json.loads(data[20:][: struct.unpack_from("<I", data, 12)[0]])["materials"][0]
     assert material["extensions"]["KHR_materials_ior"] == {"ior": 1.52}

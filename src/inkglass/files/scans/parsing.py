@@ -51,10 +51,10 @@ def words_per_line(text: bytes) -> Ints:
 
 def as_colors(values: Floats | Ints) -> Bytes:
     """Colours that run to 1, to 255 or to 65535, as uint8."""
-    values = np.nan_to_num(values)
-    largest = values.max(initial=0)
+    known = np.nan_to_num(np.asarray(values, float))
+    largest = known.max(initial=0)
     white = 1 if largest <= 1.001 else 255 if largest <= 255 else 65535
-    return np.rint(np.clip(values / white, 0, 1) * 255).astype(np.uint8)
+    return np.rint(np.clip(known / white, 0, 1) * 255).astype(np.uint8)
 
 
 def triangulate(sizes: Ints, corners: Floats) -> Ints:
@@ -76,7 +76,7 @@ def triangulate(sizes: Ints, corners: Floats) -> Ints:
         for concave in np.unique(owner[np.einsum("ij,ij->i", normals, total[owner]) < 0]):
             start, size, first = starts[concave], sizes[concave], firsts[concave]
             if size <= MAX_CONCAVE_CORNERS:
-                ears = _clip_ears(corners[start : start + size], total[concave])
+                ears = _clip_ears(corners[start : start + size], total[concave].astype(float))
                 triangles[first : first + size - 2] = start + ears
     return triangles
 

@@ -21,11 +21,9 @@ from inkglass.files.scans.parsing import (
     triangulate,
 )
 
-_TYPES = {
-    **{"char": "b", "uchar": "B", "short": "h", "ushort": "H", "int": "i", "uint": "I"},
-    **{"int8": "b", "uint8": "B", "int16": "h", "uint16": "H", "int32": "i", "uint32": "I"},
-    **{"float": "f", "double": "d", "float32": "f", "float64": "d", "int64": "q", "uint64": "Q"},
-}
+_TYPE_NAMES = "char uchar short ushort int uint float double"
+_SIZED_NAMES = "int8 uint8 int16 uint16 int32 uint32 float32 float64 int64 uint64"
+_TYPES = dict(zip(f"{_TYPE_NAMES} {_SIZED_NAMES}".split(), "bBhHiIfd" * 2 + "qQ", strict=True))
 
 
 @dataclass

@@ -1,54 +1,102 @@
-"""From a photo to a `Panel`."""
+"""From a photo to a `Panel`: the stages in order."""
 
+import warnings
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 
+from inkglass import progress
+from inkglass.arrays import Bytes, Floats, Ints, Mask
+from inkglass.errors import InkglassError, InkglassWarning
 from inkglass.files.images import ImageSource, read_image
-from inkglass.glass.design.canvas import lay_out
-from inkglass.glass.design.merging import merge_by_histogram
-from inkglass.glass.design.network import OUTSIDE, trace
-from inkglass.glass.design.reduction import reduce_seams
-from inkglass.glass.design.segmentation import segment, to_luv
+from inkglass.glass.design.canvas import DETAIL_PIXELS, lay_out, read_mask
+from inkglass.glass.design.cartoon import Cartoon
 from inkglass.glass.design.settings import DesignSettings
-from inkglass.glass.library.library import Library
+from inkglass.glass.library.glass import Glass
+from inkglass.glass.library.library import Library, load_library
 from inkglass.glass.library.matching import choose_glass
 from inkglass.glass.library.settings import MatchingSettings
-from inkglass.glass.panel import Panel, Piece, Seam
+from inkglass.glass.panel import Metal, Panel, Piece
+from inkglass.glass.presets import load_preset
+
+Matcher = Callable[[Bytes, Ints], list[Glass]]
+"""From an (H, W, 3) photo and (H, W) piece numbers, -1 outside the panel, to each piece's glass."""
+
+METALS = {"foil": Metal("foil", 2.6, 6.0, 0.8), "came": Metal("came", 4.8, 9.0, 1.6)}
+COUNT_TOLERANCE = 0.15
 
 
 def design_panel(
     image: ImageSource,
     settings: DesignSettings | None = None,
     *,
+    preset: str | Path = "default",
     matching: MatchingSettings | None = None,
-    library: Library | None = None,
-    subject: ImageSource | None = None,
+    library: Library | str | Path | None = None,
+    subject: ImageSource | Mask | None = None,
+    labels: Ints | None = None,
+    matcher: Matcher | None = None,
     seed: int = 0,
     **changes: Any,
 ) -> Panel:
-    settings = (settings or DesignSettings()).replace(**changes)
-    canvas = lay_out(read_image(image, enough_pixels=700_000), settings)
-    labels = merge_by_histogram(segment(canvas.photo), to_luv(canvas.photo), settings.pieces)
-    network = trace(labels)
-    network.points *= np.divide(canvas.size_mm, labels.shape[::-1])
-    chains, _ = network.chains()
-    tolerance = settings.vertex_tolerance / 100 * max(canvas.size_mm)
-    curves = reduce_seams(
-        [network.points[chain.nodes] for chain in chains], [c.is_edge for c in chains], tolerance
-    )
-    seams = [
-        Seam(
-            n,
-            int(c.nodes[0]),
-            int(c.nodes[-1]),
-            curve,
-            *(None if f == OUTSIDE else f for f in (c.left, c.right)),
+    """Design a window from a photo, given as a path, a PIL image or an array.
+
+    `settings` and `matching` default to the `preset`'s, and any of their fields may be a keyword,
+    as in ``design_panel(photo, pieces=80, colors=12)``. `library` may be a folder of sheets.
+    `subject` is a rough mask. `labels`, (H, W) integers of any size that cover the image, replace
+    the mean shift, and `matcher` replaces the choice of glass.
+    """
+    defaults = load_preset(preset)
+    for_glass = {name: changes.pop(name) for name in MatchingSettings.model_fields if name in changes}
+    settings = (settings or defaults.design).replace(**changes)
+    matching = (matching or defaults.matching).replace(**for_glass)
+    if labels is not None and not (labels.ndim == 2 and labels.size and labels.dtype.kind in "iu"):
+        raise InkglassError("labels must be an (H, W) array of integers")
+    if seed < 0:
+        raise InkglassError(f"seed must be 0 or more, not {seed}")
+    if not isinstance(library, Library):
+        library = load_library(library)
+
+    progress.stage("Designing")
+    pixels = read_image(image, enough_pixels=DETAIL_PIXELS)
+    canvas = lay_out(pixels, settings, None if subject is None else read_mask(subject), labels)
+    if settings.method == "paper":
+        from inkglass.glass.design.classic import draw_as_the_paper
+
+        cartoon = draw_as_the_paper(canvas, settings)
+    else:
+        from inkglass.glass.design.drafting import draw_as_a_designer
+
+        cartoon = draw_as_a_designer(canvas, settings, seed)
+        _mention_count(len(cartoon.grain_degrees), settings)
+
+    progress.stage("Choosing glass")
+    count = len(cartoon.grain_degrees)
+    if matcher is None:
+        glass = choose_glass(
+            cartoon.colours, cartoon.labels, library, matching, seed, cartoon.importance, cartoon.painted
         )
-        for n, (c, curve) in enumerate(zip(chains, curves, strict=True))
-    ]
-    glass = choose_glass(canvas.photo, labels, library, matching or MatchingSettings(), seed)
-    pieces = [Piece(n, kind) for n, kind in enumerate(glass)]
-    return Panel(
-        *canvas.size_mm, tuple(seams), tuple(pieces), unit=settings.unit, photo=canvas.photo
-    )
+    elif len(glass := matcher(cartoon.colours, cartoon.labels)) != count:
+        raise InkglassError(f"the matcher gave {len(glass)} glasses for {count} pieces")
+    offsets = np.random.default_rng(seed).uniform(0, 2000, (count, 2)).round(1).tolist()
+    grains = cartoon.grain_degrees.round(1).tolist()
+    pieces = tuple(Piece(n, glass[n], grains[n], tuple(offsets[n])) for n in range(count))
+    metal = METALS[settings.metal]
+    if settings.seam_width:
+        metal = replace(metal, seam_width_mm=settings.seam_width, edge_width_mm=max(settings.seam_width, metal.edge_width_mm))
+    return Panel(*canvas.size_mm, cartoon.seams, pieces, metal, settings.unit, cartoon.paint, canvas.photo)
+
+
+def _mention_count(count: int, settings: DesignSettings) -> None:
+    if abs(count - settings.pieces) > max(1, COUNT_TOLERANCE * settings.pieces):
+        reason = (
+            "the panel is too small for more that could be cut"
+            if count < settings.pieces
+            else "fewer could not be cut, or would not fit a sheet"
+        )
+        message = f"made {count} pieces, not {settings.pieces}: {reason}"
+        warnings.warn(message, InkglassWarning, stacklevel=3)

@@ -2,11 +2,9 @@
 
 The paper merges by histogram intersection (Swain and Ballard 1991). Our bins are soft, so that two
 flat regions either side of a bin's edge still meet, and colour distance breaks ties.
-
-The designer's cost is instead the contrast that a seam would show: see `contrast_cost`.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import cv2
 import numpy as np
@@ -21,25 +19,20 @@ _BINS = 8
 _LUV_LOW, _LUV_SPAN = np.array([0, -85, -135]), np.array([100, 260, 245])
 
 
-def merge_down(features: Floats, borders: Borders, cost: Cost, count: int) -> Ints:
-    """The new label of each region, when `count` remain or only borders of infinite cost do."""
-    names = np.arange(len(features))
-    for names in _merges(features, borders, cost, count):  # noqa: B007
-        pass
-    return renumbered(names)
+def merge_down(features: Floats, borders: Borders, cost: Cost, count: int, least: float = 0) -> Ints:
+    """The new label of each region, when at most `count` remain and no border costs under `least`.
 
-
-def _merges(features: Floats, borders: Borders, cost: Cost, count: int) -> Iterator[Ints]:
-    """Each round removes cheap borders that are the cheapest for the regions on both sides."""
+    Each round removes cheap borders that are the cheapest for the regions on both sides.
+    """
     features = features.copy()
     names = np.arange(len(features))
     surplus = len(features) - count
-    while surplus > 0:
+    while len(borders.first):
         costs = cost(features, borders)
-        cheap = np.argsort(costs, kind="stable")[: max(1, min(surplus // 2, len(costs) // 8))]
-        cheap = cheap[np.isfinite(costs[cheap])]
-        if not len(cheap):
-            return
+        batch = max(surplus // 2, surplus > 0, np.count_nonzero(costs < least))
+        if not batch:
+            break
+        cheap = np.argsort(costs, kind="stable")[: min(batch, 1 + len(costs) // 6)]
         pairs = np.stack([borders.first[cheap], borders.second[cheap]], axis=1)
         earliest = np.zeros(pairs.size, bool)
         earliest[np.unique(pairs, return_index=True)[1]] = True
@@ -49,7 +42,7 @@ def _merges(features: Floats, borders: Borders, cost: Cost, count: int) -> Itera
         step[gone] = kept
         names, borders = step[names], borders.renamed(step)
         surplus -= len(gone)
-        yield names
+    return renumbered(names)
 
 
 def merge_by_histogram(labels: Ints, luv: Floats, count: int) -> Ints:

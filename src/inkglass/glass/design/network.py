@@ -6,13 +6,21 @@ operations, and neighbours always agree. They become Béziers once the design is
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
+import shapely
 
 from inkglass.arrays import Floats, Ints
 from inkglass.jit import kernel
 
 OUTSIDE = -1
+SPACING = 1.5  # between nodes, in design lengths
+
+Place = tuple[int, int]
+"""Which of a face's rings, and how far round it."""
+Routes = dict[int, list[list[int]]]
+"""Each face's rings as chain numbers, inverted (~) where the ring runs against the chain."""
 
 
 @dataclass(frozen=True)
@@ -47,12 +55,48 @@ class Network:
     def area(self, face: int) -> float:
         return sum(signed_area(self.points[ring]) for ring in self.faces[face])
 
-    def chains(self) -> tuple[list[Chain], dict[int, list[list[int]]]]:
-        """Every seam once, and each face's rings as chain numbers, inverted (~) where reversed."""
+    def sides(self) -> Ints:
+        """(E, 2): each pair of consecutive nodes, once."""
+        rings = [ring for face_rings in self.faces.values() for ring in face_rings]
+        starts, ends = np.concatenate(rings), np.cumsum([len(ring) for ring in rings])
+        following = np.arange(1, len(starts) + 1)
+        following[ends - 1] = np.append(0, ends[:-1])
+        pairs = np.stack([starts, starts[following]], axis=1)
+        return pairs[pairs[:, 0] < pairs[:, 1]]
+
+    def cut(self, face: int, start: Place, end: Place, between: Ints) -> list[list[Ints]]:
+        """The rings that a new seam through the nodes `between` would leave.
+
+        That is two faces, or one if the seam leads to an island.
+        """
+        rings = self.faces[face]
+        others = [ring for number, ring in enumerate(rings) if number not in (start[0], end[0])]
+        first, second = (rolled(rings[number], index) for number, index in (start, end))
+        if start[0] != end[0]:
+            joined = np.concatenate([first, first[:1], between, second, second[:1], between[::-1]])
+            return [[joined, *others] if 0 in (start[0], end[0]) else [*others, joined]]
+        steps = (end[1] - start[1]) % len(first)
+        halves = [
+            np.concatenate([first[: steps + 1], between[::-1]]),
+            np.concatenate([second[: len(first) - steps + 1], between]),
+        ]
+        if not others:
+            return [[half] for half in halves]
+        halves.sort(key=lambda half: -signed_area(self.points[half]))
+        inner = shapely.polygons(self.points[halves[0]])
+        within = [shapely.contains_xy(inner, *self.points[ring[0]]) for ring in others]
+        apart = [ring for ring, inside in zip(others, within, strict=True) if not inside]
+        return [
+            [halves[0], *(ring for ring, inside in zip(others, within, strict=True) if inside)],
+            [halves[1], *apart] if start[0] == 0 else [*apart, halves[1]],
+        ]
+
+    def chains(self) -> tuple[list[Chain], Routes]:
+        """Every seam once, and the faces in terms of them."""
         rings = [(face, ring) for face, face_rings in self.faces.items() for ring in face_rings]
         degree = np.bincount(np.concatenate([r for _, r in rings]), minlength=len(self.points))
         chains: list[Chain] = []
-        routes: dict[int, list[list[int]]] = {face: [] for face in self.faces}
+        routes: Routes = {face: [] for face in self.faces}
         awaited: dict[tuple[int, int], int] = {}
         for face, ring in rings:
             stops = np.flatnonzero(degree[ring] > 2).tolist() or [int(ring.argmin())]
@@ -70,8 +114,14 @@ class Network:
                     chains[number] = Chain(chains[number].nodes, face, chains[number].right)
         return chains, routes
 
-    def rethread(self, paths: Sequence[Ints], routes: dict[int, list[list[int]]]) -> None:
-        """Rebuild the rings from new nodes for each chain."""
+    def redraw(self, ends: Ints, lines: Sequence[Floats], routes: Routes) -> list[Ints]:
+        """Give each chain a new polyline between its (C, 2) junctions. Returns their new nodes."""
+        used, junctions = np.unique(ends, return_inverse=True)
+        firsts = len(used) + np.cumsum([0, *(len(line) - 2 for line in lines)])
+        self.points = np.concatenate([self.points[used], *(line[1:-1] for line in lines)])
+        paths = [np.arange(first - 1, after + 1) for first, after in pairwise(firsts.tolist())]
+        for path, (start, end) in zip(paths, junctions.tolist(), strict=True):
+            path[0], path[-1] = start, end
         self.faces = {
             face: [
                 np.concatenate([paths[n][:-1] if n >= 0 else paths[~n][:0:-1] for n in route])
@@ -79,10 +129,27 @@ class Network:
             ]
             for face, face_routes in routes.items()
         }
+        return paths
 
-    def merge(self, keep: int, lose: int) -> None:
-        """Remove every seam between two faces."""
-        rings = self.faces[keep] + self.faces.pop(lose)
+    def respace(self) -> None:
+        """Even out the nodes of each seam on which easing has bunched or spread them."""
+        chains, routes = self.chains()
+        lines = [self.points[chain.nodes] for chain in chains]
+        sides = self.sides()
+        steps = np.hypot(*(self.points[sides[:, 0]] - self.points[sides[:, 1]]).T)
+        uneven = np.zeros(len(self.points), bool)
+        uneven[sides[(steps < 0.5 * SPACING) | (steps > 1.5 * SPACING)]] = True
+        for n, chain in enumerate(chains):
+            if not chain.is_edge and uneven[chain.nodes[1:-1]].any():
+                bends = np.abs(turns(lines[n]))
+                peaks = bends >= np.convolve(bends, [1, 0, 1], "full")[1:-1]
+                corners = np.flatnonzero((peaks & (bends > 0.5))[1:-1]) + 2
+                lines[n] = respaced(lines[n], corners)
+        self.redraw(np.array([chain.nodes[[0, -1]] for chain in chains]), lines, routes)
+
+    def merged(self, one: int, other: int) -> list[Ints]:
+        """The rings that two faces would have without the seams between them."""
+        rings = self.faces[one] + self.faces[other]
         steps = {step for r in rings for step in zip(r.tolist(), rolled(r).tolist(), strict=True)}
         onward: dict[int, list[int]] = {}
         for start, end in sorted(steps):
@@ -96,7 +163,7 @@ class Network:
                 node = onward[node].pop()
             if ring:
                 joined.append(np.array(ring))
-        self.faces[keep] = sorted(joined, key=lambda ring: -signed_area(self.points[ring]))
+        return sorted(joined, key=lambda ring: -signed_area(self.points[ring]))
 
 
 def rolled(ring: Ints, first: int = 1) -> Ints:
@@ -107,6 +174,36 @@ def signed_area(points: Floats) -> float:
     """Positive when clockwise with y down."""
     x, y = points[:, 0], points[:, 1]
     return float(x[:-1] @ y[1:] - x[1:] @ y[:-1] + x[-1] * y[0] - x[0] * y[-1]) / 2
+
+
+def lengths_along(line: Floats) -> Floats:
+    along = np.zeros(len(line))
+    steps = line[1:] - line[:-1]
+    np.cumsum(np.hypot(steps[:, 0], steps[:, 1]), out=along[1:])
+    return along
+
+
+def resampled(line: Floats, least_steps: int = 2) -> Floats:
+    """A polyline with the same ends, and nodes evenly spaced along it."""
+    along = lengths_along(line)
+    steps = max(least_steps, round(along[-1] / SPACING))
+    at = np.arange(steps + 1) * (along[-1] / steps)
+    even = np.interp(at, along, np.ascontiguousarray(line).view(complex)[:, 0])
+    return np.asarray(even).view(float).reshape(-1, 2)
+
+
+def turns(line: Floats) -> Floats:
+    """The angle turned, clockwise, at each inner node of a polyline."""
+    steps = np.diff(np.ascontiguousarray(line).view(complex)[:, 0])
+    return np.angle(steps[1:] * steps[:-1].conj())
+
+
+def respaced(line: Floats, corners: Ints) -> Floats:
+    """`resampled`, but keeping the nodes at these inner indices."""
+    stops = [0, *corners.tolist(), len(line) - 1]
+    least = 1 if len(corners) else 2
+    runs = [resampled(line[a : b + 1], least)[:-1] for a, b in pairwise(stops)]
+    return np.concatenate([*runs, line[-1:]])
 
 
 def trace(labels: Ints) -> Network:

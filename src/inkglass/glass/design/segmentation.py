@@ -7,10 +7,7 @@ Departures: the window is centred on the nearest pixel, and a pixel of nearly th
 first in its 2x2 or 4x4 block takes that pixel's mode without climbing.
 """
 
-from concurrent.futures import ThreadPoolExecutor
-
 import cv2
-import numba
 import numpy as np
 
 from inkglass.arrays import Bytes, Floats, Ints
@@ -18,6 +15,7 @@ from inkglass.errors import InkglassError
 from inkglass.files.images import ImageSource, read_image
 from inkglass.glass.design.regions import absorb_small, connected, resize_labels
 from inkglass.jit import kernel
+from inkglass.threads import map_in_threads
 
 PAPER_PIXELS = 640 * 480
 MAX_STEPS = 20
@@ -91,9 +89,8 @@ def mean_shift(
     def climb_band(top: int) -> None:
         _climb(planes, *window, share, top, min(top + _BAND_ROWS, height), modes)
 
-    with ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS) as pool:
-        climb_band(0)  # any compiling happens here, where progress is reported
-        list(pool.map(climb_band, range(_BAND_ROWS, height, _BAND_ROWS)))
+    climb_band(0)  # Any compiling happens once, here.
+    map_in_threads(climb_band, range(_BAND_ROWS, height, _BAND_ROWS))
     return modes
 
 

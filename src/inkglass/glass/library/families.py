@@ -15,7 +15,7 @@ from inkglass.glass.library import colours
 from inkglass.glass.library.glass import Glass, Pattern, Recipe, Relief
 from inkglass.glass.library.texture import pour_swatches
 
-PER_FAMILY = 450
+PER_FAMILY = 900
 SAMPLES = 32
 
 
@@ -37,7 +37,7 @@ FAMILIES = (
     Family("wispy", "WI", "wisps", 13, 8, (0.3, 0.45, 1), "rolled", 1.2),
     Family("ring mottle", "RM", "mottles", 11, 15, (0.65, 0.8, 1), "rolled", 1.2),
     Family("hammered", "HA", "clouds", 3, 3, (0.2, 0.2, 0.2), "hammered", 1),
-    Family("ripple", "RI", "streaks", 9, 11, (0.35, 0.5, 0.75), "ripple", 1),
+    Family("ripple", "RI", "streaks", 7, 10, (0.25, 0.35, 0.6), "ripple", 1),
     Family("water", "WA", "streaks", 4, 4, (0.1, 0.1, 0.2), "water", 1),
     Family("seedy", "SE", "clouds", 4, 4, (0.15, 0.15, 0.2), "seedy", 1),
     Family("granite", "GR", "streaks", 8, 10, (0.4, 0.5, 0.75), "granite", 1),
@@ -85,8 +85,10 @@ class BuiltInGlasses(Sequence[Glass]):
         side = np.array([-1, 0, 1], np.float32)
         # Thin glass leans to yellow and thick glass away from it, as absorption has it.
         to_yellow = np.clip(np.sin(np.radians(100 - hue)) * 4, -1, 1)
+        # Near white there is little room to vary, and a vivid colour would lighten to chalk.
+        room = np.minimum(1, 3.4 - lightness / 35) * np.where(side > 0, 1 - chroma / 95, 1)
         stops = colours.from_polar(
-            np.minimum(lightness + side * contrast * np.minimum(1, 3.4 - lightness / 35), 99.5),
+            np.minimum(lightness + side * contrast * room, 99.5),
             chroma * (1 + contrast * np.where(side > 0, 0.03 - lightness / 1700, 0.004)),
             hue + side * swing * to_yellow,
         )

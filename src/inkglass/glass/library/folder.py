@@ -53,7 +53,7 @@ def _warn(message: str) -> None:
 
 def _key(text: str) -> str:
     """Text as it is compared: macOS and spreadsheets spell accents, case and spaces differently."""
-    return re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFC", text).casefold()).strip()
+    return re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFKC", text).casefold()).strip()
 
 
 def _crop(path: Path) -> _Crop:
@@ -122,12 +122,17 @@ def _glass(path: Path, stock: Stock) -> Glass:
 
 def _stock_by_photo(lists: list[Path], photos: list[Path]) -> dict[Path, Stock]:
     """A row names its photo in its file column, or else by its name or its code."""
-    named = {_key(name): photo for photo in photos for name in (photo.stem, photo.name)}
+    named = {
+        _key(name): photo
+        for photo in photos
+        for name in (photo.stem, photo.name, f"{photo.parent.name}/{photo.name}")
+    }
     found: dict[Path, Stock] = {}
     for source in lists:
         for row in read_stock_list(source):
             file = PureWindowsPath(row.file)  # which splits at either kind of slash
-            names = (file.name, file.stem) if row.file else (row.name, row.code)
+            own = f"{file.parent.name or source.parent.name}/{file.name}", file.name, file.stem
+            names = own if row.file else (row.name, row.code)
             photo = next((named[_key(name)] for name in names if _key(name) in named), None)
             if photo is None:
                 _warn(f"{source}: there is no photo of '{row.file or row.name or row.code}'")

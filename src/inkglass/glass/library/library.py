@@ -49,10 +49,14 @@ class Library:
         if isinstance(glasses, BuiltInGlasses):
             samples = colours.lab_from_linear(glasses.samples)
             opacities = np.resize([min(family.opacities) for family in FAMILIES], len(glasses))
+            families = np.arange(len(glasses)) % len(FAMILIES)
         else:
             swatches = (colours.lab_from_linear(_swatch(each)).reshape(-1, 3) for each in glasses)
             samples = np.stack([spread_samples(swatch) for swatch in swatches])
             opacities = np.array([_least_opacity(glass) for glass in glasses])
+            families = np.unique([glass.family for glass in glasses], return_inverse=True)[1]
+        self.families: Ints = families
+        """A number for each glass that is the same within a family."""
         self.samples: Floats = samples
         """(n, SAMPLES, 3) Lab colours that are typical of each glass."""
         self.means: Floats = samples.mean(axis=1)

@@ -23,6 +23,8 @@ _BIN_CENTRES = _BIN_WIDTH * np.arange(-4, 5, dtype=np.float32)
 _NEAREST = 64  # Swatches further down the order of mean colour never win on their histograms.
 _TEXTURE_SIDE = 160  # pixels: on a panel of the default size, the scale of the swatches
 _DULL = 7.0  # Glass with less unrest than this looks like paper, and is kept for painting on.
+_UNDER_PAINT = (0, 40, 70, 100), (42, 52, 79, 98)  # lightness, since paint takes some away
+_SUBJECT_IMPORTANCE = 4.0  # A painted region that matters more than this is a face.
 _LIVELY = 5.5  # the least spread of lightness that a luminous piece asks of its glass
 
 
@@ -37,17 +39,18 @@ def soft_histogram(samples: Floats, centre: Floats) -> Floats:
 
 
 def shortlist(
-    samples: Floats, features: Floats, library: Library, settings: MatchingSettings, calm: bool
+    samples: Floats, features: Floats, library: Library, settings: MatchingSettings, handicap: Floats
 ) -> Ints:
-    """The best swatches, best first, for a region's (n, 3) Lab colours and its Gabor features."""
+    """The best swatches, best first, for a region's (n, 3) Lab colours and its Gabor features.
+
+    `handicap` is added to each glass's error of colour.
+    """
     mean = samples.mean(axis=0)
-    errors = np.sqrt(palette.mismatch(mean[None], library.means)[0])
-    dullness = settings.luminosity * np.maximum(_DULL - library.unrest, 0)
-    errors += library.unrest if calm else dullness
+    errors = np.sqrt(palette.mismatch(mean[None], library.means)[0]) + handicap
     nearest = np.argsort(errors, kind="stable")[:_NEAREST]
     errors = errors[nearest]
     if settings.tolerance is not None:
-        close = errors <= errors.min() + (0 if calm else settings.tolerance)
+        close = errors <= errors.min() + settings.tolerance
         nearest, errors = nearest[close], errors[close]
     histograms = soft_histogram(library.samples[nearest], mean)
     intersections = np.minimum(histograms, soft_histogram(samples, mean)).sum(axis=1)
@@ -86,6 +89,33 @@ def _enlivened(deviations: Floats, amount: float) -> Floats:
     return deviations + np.outer(np.linspace(-1.7, 1.7, SAMPLES), [lacking, 0, 0])
 
 
+def _wanted_colours(
+    means: Floats, area: Floats, importance: Floats, calm: Mask, luminosity: float
+) -> Floats:
+    """Faces keep nearer to the photo, and so does what has their tint, such as a neck."""
+    tints = means[:, 1:] / np.maximum(means[:, :1], 20)
+    faces = tints[calm & (importance > _SUBJECT_IMPORTANCE)]
+    apart = np.linalg.norm(tints[:, None] - faces, axis=2).min(axis=1, initial=1)
+    skin = np.where(importance > importance.min(), np.clip(2 - apart / 0.09, 0, 1), 0)
+    wanted = palette.luminous(means, area, luminosity * (1 - 0.55 * np.maximum(skin, calm)))
+    wanted[calm, 0] = np.interp(wanted[calm, 0], *_UNDER_PAINT)
+    return wanted
+
+
+def _misfit(colour: Floats, others: Floats, picked: Ints, alike: Mask, library: Library) -> Floats:
+    """A handicap for each glass, given those `picked` so far for regions of `others` colours.
+
+    Shades of one colour come from one family, or a plain sky would be a patchwork. But where
+    subject and ground (which are not `alike`) share a colour, their families should differ.
+    """
+    handicap = np.zeros(len(library.families))
+    for side, same_family in (alike, True), (~alike, False):
+        apart = np.where(side & (picked >= 0), np.linalg.norm(others - colour, axis=1), np.inf)
+        kin = library.families == library.families[picked[apart.argmin()]]
+        handicap += (kin != same_family) * np.clip((16 - apart.min()) / 1.5, 0, 5)
+    return handicap
+
+
 def choose_glass(
     photo: Bytes,
     labels: Ints,
@@ -98,7 +128,7 @@ def choose_glass(
     """One glass for each region of an (H, W, 3) sRGB photo.
 
     `labels` is (H, W), numbered from 0; negative labels are left out. For each region, `importance`
-    says how much its colour matters (1 for background, about 3 for the subject), and `calm` asks
+    says how much its colour matters (background 1, subject 3, face 6), and `calm` asks
     for plain opal, as under a painted face.
     """
     library, settings = library or load_library(), settings or MatchingSettings()
@@ -115,22 +145,32 @@ def choose_glass(
     samples = _region_samples(photo, labels, count, calm)
     features = _region_features(photo, labels, count)
     means = samples.mean(axis=1)
-    wanted = palette.luminous(means, area, settings.luminosity * np.where(calm, 0.45, 1))
+    wanted = _wanted_colours(means, area, importance, calm, settings.luminosity)
     weights = np.sqrt(area) * importance
+    subject = importance > importance.min()
     groups: Ints = np.arange(count)
     if settings.colors is not None:
-        groups = palette.group(np.column_stack([wanted, 12 * calm]), weights, settings.colors)
+        groups = palette.group(np.column_stack([wanted, 12 * calm, 4 * subject]), weights, settings.colors)
 
-    random = np.random.default_rng(seed)
-    picks = []
-    for members in (np.flatnonzero(groups == each) for each in range(groups.max() + 1)):
+    random, picks = np.random.default_rng(seed), np.full(groups.max() + 1, -1)
+    dullness = settings.luminosity * np.maximum(_DULL - library.unrest, 0)
+    for each in np.argsort(-np.bincount(groups, area), kind="stable"):
+        members = np.flatnonzero(groups == each)
         share = weights[members] / weights[members].sum()
-        is_calm = bool(calm[members].any())
+        colour = share @ wanted[members]
         deviations = np.tensordot(share, samples[members] - means[members, None], 1)
-        typical = share @ wanted[members] + _enlivened(deviations, settings.luminosity)
-        best = shortlist(typical, share @ features[members], library, settings, is_calm)
-        picks.append(best[int(random.random() * len(best))])
-    chosen = np.array(picks)[groups]
+        typical = colour + _enlivened(deviations, settings.luminosity)
+        if calm[members].any():
+            strict = settings.replace(tolerance=0)
+            picks[each] = shortlist(typical, features[members[0]], library, strict, library.unrest)[0]
+            continue
+        handicap = dullness
+        if settings.colors is not None:
+            alike, picked = subject == subject[members[share.argmax()]], np.where(calm, -1, picks[groups])
+            handicap = handicap + _misfit(colour, wanted, picked, alike, library)
+        best = shortlist(typical, share @ features[members], library, settings, handicap)
+        picks[each] = best[int(random.random() * len(best))]
+    chosen = picks[groups]
 
     if settings.colors is not None:
         whole_library = len(library.glasses) <= settings.colors

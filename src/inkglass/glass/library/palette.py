@@ -10,7 +10,7 @@ import numpy as np
 from inkglass.arrays import Floats, Ints
 from inkglass.glass.library import colours
 
-_TONE_CURVE = (0, 20, 45, 70, 88, 100), (12, 27, 54, 78, 91, 98)
+_TONE_CURVE = (0, 20, 45, 70, 88, 100), (16, 33, 57, 79, 91, 98)
 _SAME_COLOUR = 3.0  # Lab units within which a second glass is not worth buying
 
 
@@ -23,14 +23,16 @@ def luminous(lab: Floats, weights: Floats, amount: Floats) -> Floats:
     room = np.clip((46 - chroma) / 22, 0, 1)
     lifted = lightness + room * (np.interp(exposed, *_TONE_CURVE) - lightness)
     # Greys stay grey, and colours that are vivid already have no room to gain.
-    gain = np.interp(chroma, [1.5, 5, 12, 25, 45], [1, 1.7, 1.7, 1.25, 1.08])
-    purer = chroma * gain * np.sqrt(np.clip(lifted / np.maximum(lightness, 1), 1, 2))
+    purer = chroma * np.clip(lifted / np.maximum(lightness, 1), 1, 2)
+    purer *= np.interp(purer, [1, 4, 11, 22, 45], [1, 2.1, 1.75, 1.3, 1.08])
     # Dull yellow is mud. The lighter kind becomes gold, and the darker green or amber.
     khaki = np.exp(-(((hue - 104) / 22) ** 4)) * np.clip(chroma / 5 - 0.6, 0, 1)
     khaki *= np.clip((95 - lifted) / 10, 0, 1) * np.clip((108 - lightness - chroma) / 10, 0, 1)
-    parting = np.interp(lifted, [58, 78], [96, 119])
-    turned = hue + khaki * np.where(hue < parting, 0.7 * (80 - hue), 0.7 * (134 - hue))
-    raised = colours.from_polar(lifted + 3 * khaki, purer * (1 + 0.15 * khaki), turned)
+    greener = np.tanh((hue - np.interp(lightness, [62, 76], [97, 116])) / 4)
+    turned = hue + 0.65 * khaki * (108 + 25 * greener - hue)
+    raised = colours.from_polar(lifted + 2 * khaki, purer, turned)
+    # Dark grey glass looks dead, and a trace of blue revives it.
+    raised[:, 2] -= 5 * np.clip(1 - purer / 9, 0, 1) * np.clip((80 - lifted) / 25, 0, 1)
     wanted = lab + amount[:, None] * (raised - lab)
     return colours.lab_from_linear(colours.linear_from_lab(wanted))
 
@@ -109,7 +111,7 @@ def keep_contrast(
             reversed_by = np.maximum(least_lighter[edges] - lighter, 0)
             merged_by = np.maximum(least_apart[edges] - apart[:, beside], 0)
             penalty = (3 * reversed_by**2 + 3 * merged_by**2) @ share[edges]
-            chosen[region] = np.argmin(costs[region] + penalty / importance[region])
+            chosen[region] = np.argmin(costs[region] + penalty / np.sqrt(importance[region]))
         if np.array_equal(before, chosen):
             break
     return chosen

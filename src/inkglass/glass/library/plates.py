@@ -13,7 +13,7 @@ import numpy as np
 from inkglass.arrays import Floats
 
 SIDE = 512
-FLOW, CLOUDS, VEILS, RIBBONS, SPOTS, SWELL, DIMPLES, GRIT = range(8)
+FLOW, CLOUDS, VEILS, RIBBONS, SPOTS, BLOOMS, SWELL, DIMPLES, GRIT = range(9)
 
 _CYCLES = np.hypot(np.fft.fftfreq(SIDE, 1 / SIDE)[:, None], np.fft.rfftfreq(SIDE, 1 / SIDE)).astype(
     np.float32
@@ -71,11 +71,20 @@ def _dimples(random: np.random.Generator) -> Floats:
     return np.asarray(cv2.GaussianBlur(distance**2, (0, 0), 1.1), np.float32)[16:-16, 16:-16]
 
 
+def _blooms(random: np.random.Generator) -> Floats:
+    """Round spots that run together, as crystals grow in ring mottle glass."""
+    nuclei = np.zeros((SIDE, SIDE), np.float32)
+    rows, columns, strengths = random.random((3, 1500))
+    nuclei[(rows * SIDE).astype(int), (columns * SIDE).astype(int)] = 0.3 + strengths
+    grown = np.asarray(cv2.GaussianBlur(np.pad(nuclei, 16, "wrap"), (0, 0), 2.9), np.float32)
+    return _standard(np.sqrt(grown[16:-16, 16:-16] + 1e-3))
+
+
 @cache
 def plates() -> Floats:
-    """(8, SIDE, SIDE, 2) periodic fields of unit variance. The last three are slopes."""
+    """(9, SIDE, SIDE, 2) periodic fields of unit variance. The last three are slopes."""
     random = np.random.default_rng(1848)
-    flow, clouds = _noise(random, 3, 22, 2.6), _noise(random, 5, 150, 1.75)
+    flow, clouds = _noise(random, 3, 22, 2.6), _noise(random, 5, 110, 1.95)
     spots, swell = _noise(random, 30, 26, 0), _noise(random, 45, 60, 1.5)
     fold = _stirred(_noise(random, 4, 60, 2.5), 9 * _moved(flow, random), 9 * _moved(flow, random))
     veils, ribbons = _layers(random, fold, _moved(flow, random))
@@ -86,10 +95,11 @@ def plates() -> Floats:
 
     pairs = (
         twice(flow),
-        twice(clouds),
+        twice(_standard(clouds + 0.8 * veils[::-1])),
         twice(_standard(veils + 0.3 * ribbons)),
         (veils, _standard(ribbons - 0.4 * veils)),
         (spots, _moved(flow, random)),
+        (_blooms(random), _moved(flow, random)),
         _slopes(swell),
         _slopes(_dimples(random)),
         _slopes(grit),

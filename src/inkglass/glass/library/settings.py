@@ -12,7 +12,7 @@ class MatchingSettings(Settings):
     """How many swatches the colour histogram short-lists for each piece."""
     by_texture: int = Field(default=3, ge=1, le=50)
     """How many of those the Gabor features keep; the seed picks one."""
-    tolerance: float | None = Field(default=3.5, ge=0, le=200)
+    tolerance: float | None = Field(default=2.5, ge=0, le=200)
     """How much further from a piece's colour than the best swatch another may be; white is 100."""
     luminosity: float = Field(default=1.0, ge=0, le=2)
     """How far dull and dark colours are raised towards those of lit glass; 0 keeps the photo's."""

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -23,7 +24,8 @@ _HEADINGS = {
     "family": ("family", "type", "kind"),
     "name": ("name", "description"),
 }
-_UNIT = r"(?<![a-z])(mm|cm|m|in|ft)(?:ch(?:es)?)?(?![a-z])|([\"\u201d\u2033])"
+_UNIT = r"(?<![a-z])(mm|cm|m|in|ft)(?:ch(?:es)?)?(?![a-z])|([\"\u201d]|\u2032\u2032)"
+_CURRENCY = r"\s*(?:[^\W\d]{1,4}\.?)?\s*"
 _BLANKS = ("", "-", "n/a", "#n/a", "na", "?")
 
 
@@ -44,8 +46,10 @@ def _column_kind(heading: str) -> str | None:
 
 
 def _number(text: str) -> float:
-    """Reads 12.50, 12,50, 1,234.50 and 1.234,50."""
+    """Reads 12.50, 12,50, 1,234.50, 1.234,50 and 1.25E+01."""
     digits = re.sub(r"(?<=\d)[\s'\u2019](?=\d{3})", "", text.strip())
+    if re.fullmatch(r"\d\.\d+[eE][-+]?\d\d?", digits):
+        return float(digits)
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", digits):
         raise InkglassError(f"'{text}' could be thousands or decimals; write it without the comma")
     match = re.fullmatch(r"(\d{1,3}(?:([.,])\d{3})+(?=[.,])|\d*)(?:(?!\2)[.,](\d*))?", digits)
@@ -83,9 +87,16 @@ def _sheet_mm(cells: dict[str, str], headings: dict[str, str]) -> tuple[float, f
 
 
 def _price(text: str) -> float:
-    if re.search(r"[-\u2212(]", text):
+    signless = "".join(sign for sign in text if unicodedata.category(sign) != "Sc")
+    match = re.fullmatch(rf"{_CURRENCY}([\d.,].*?){_CURRENCY}", signless)
+    if not match:
         raise InkglassError(f"'{text}' is not a price")
-    return _number(re.sub(r"^[^\d.,]+|[^\d.,]+$", "", text) or text)
+    return _number(match[1])
+
+
+def _tidy(cell: str) -> str:
+    visible = re.sub(r"[\x00-\x1f\x7f]", " ", unicodedata.normalize("NFKC", cell))
+    return " ".join(visible.split())
 
 
 def _rows(text: str) -> Iterator[tuple[int, dict[str, str], dict[str, str]]]:
@@ -108,7 +119,7 @@ def _rows(text: str) -> Iterator[tuple[int, dict[str, str], dict[str, str]]]:
     for line, row in body:
         if any(row[len(header) :]):
             raise InkglassError(f"line {line} has more cells than there are headings")
-        cells = {kind: " ".join(row[at].split()) for kind, at in columns.items() if at < len(row)}
+        cells = {kind: _tidy(row[at]) for kind, at in columns.items() if at < len(row)}
         if row != header:
             yield line, {k: v for k, v in cells.items() if v.lower() not in _BLANKS}, headings
 

@@ -50,7 +50,7 @@ class _Surface(NamedTuple):
 
 
 _PATTERNS: dict[Pattern, _Mixing] = {
-    "clouds": _Mixing(plates.CLOUDS, 1.5, 0.7, 7, 0.2, 0.1, 0.36, 0.24, 0.3, 0.22, 0),
+    "clouds": _Mixing(plates.CLOUDS, 1.9, 0.7, 9, 0.2, 0.15, 0.36, 0.24, 0.3, 0.22, 0),
     "streaks": _Mixing(plates.VEILS, 2.5, 0.48, 9, 0.5, 0.45, 0.38, 0.23, 0.28, 0.22, 0),
     "wisps": _Mixing(plates.RIBBONS, 2.2, 0.56, 12, 0.35, 0.3, 0.36, 0.22, 0.25, 0.27, 0),
     "mottles": _Mixing(plates.VEILS, 2.2, 0.7, 6, 0.4, 0.3, 0.5, 0.26, 0.1, 0.12, 1),
@@ -58,10 +58,10 @@ _PATTERNS: dict[Pattern, _Mixing] = {
 _RELIEFS: dict[Relief, _Surface] = {
     "rolled": _Surface(plates.SWELL, 0.24, 0.19, 0.032, 0.038, 0.035, 0.03),
     "hammered": _Surface(plates.DIMPLES, 0.44, 0.4, 0.13, 0.14, 0.02, 0.01),
-    "ripple": _Surface(plates.SWELL, 1.3, 0.42, 0.05, 0.15, 0.03, 0.01),
+    "ripple": _Surface(plates.SWELL, 2.2, 0.72, 0.06, 0.16, 0.03, 0.01),
     "water": _Surface(plates.SWELL, 5.0, 1.15, 0.03, 0.12, 0.02, 0.005),
     "seedy": _Surface(plates.SWELL, 1.1, 0.8, 0.025, 0.03, 0.03, 0.6),
-    "granite": _Surface(plates.GRIT, 0.4, 0.33, 0.14, 0.16, 0.03, 0.0),
+    "granite": _Surface(plates.GRIT, 0.3, 0.27, 0.11, 0.13, 0.03, 0.0),
 }
 
 _CUT = np.dtype(
@@ -182,9 +182,9 @@ def pour(
             pale = _eased(cut.pale_bias + cut.pale_gain * (pale + fine * fine_pale - fold))
             u, v = u + F(2) * push, v + F(2) * sway
             if cut.mottle > 0:
-                spot, crowd = read_plate(fields, plates.SPOTS, u * F(1.05), v * F(1.3))
-                spot += F(0.45) * crowd + F(0.05) * fine_deep - F(0.45)
-                inside = _eased(F(0.5) + spot / (F(0.22) + F(0.3) * mm_per_pixel))
+                spot, crowd = read_plate(fields, plates.BLOOMS, u * F(0.85), v * F(0.95))
+                spot += F(0.3) * crowd + F(0.09) * fine_deep - F(0.25)
+                inside = _eased(F(0.5) + spot / (F(0.45) + F(0.3) * mm_per_pixel))
                 ring = inside * (F(0.3) + F(0.5) / (F(1) + F(5) * spot * spot))
                 pale += (F(1) - pale) * ring * unit(F(0.8) + F(0.25) * push)
                 deep += (F(1) - deep) * F(0.3) / (F(1) + F(9) * spot * spot)

@@ -23,10 +23,9 @@ _SHOWN = "f2efe6 e9c9a2 e8b322 ee7a1c c2201f e07fa8 6b3a9c 2450c4 6db7ea 17958f 
 
 def select_glasses(library: Library, family: str | None = None) -> list[Glass]:
     """The glasses of one family, or of all. Of a large library, twelve colours of each family."""
-    families: dict[str, list[int]] = {}
-    glasses = list(library.glasses)
-    for index, glass in enumerate(glasses):
-        families.setdefault(glass.family, []).append(index)
+    glasses = library.glasses
+    groups = (np.flatnonzero(library.families == n).tolist() for n in np.unique(library.families))
+    families = {glasses[members[0]].family: members for members in groups}
     if family is not None:
         if family not in families:
             raise InkglassError(f"'{family}' is not one of {', '.join(families)}")

@@ -183,7 +183,7 @@ def cast_rays(rig: Rig, x: Scalar, y: Scalar, surface: Texel) -> Rays:
         F(0.5) + mirrored[0] * front,
         F(0.5) + mirrored[1] * front,
         F(7) * disc * disc + F(1.2) * disc + F(0.7) * halo,
-        F(0.45) * disc + halo,
+        F(0.4) * disc + F(0.9) * halo,
         fresnel(cosine, inside),
         glint * glint,
         larger(dot(normal, LAMP), F(0)),
@@ -200,7 +200,7 @@ def shade(rig: Rig, rays: Rays, colour: Texel, behind: Triple, front: Triple) ->
     glass = colour[0] * colour[0], colour[1] * colour[1], colour[2] * colour[2]
     scene, room = tinted(behind, behind), tinted(front, front)
     opal, clear = colour[3], F(1) - colour[3]
-    sky = weighted(scene, LIGHT_RANGE * clear, rig.daylight, opal * F(0.9) * rays.lamp)
+    sky = weighted(scene, LIGHT_RANGE * clear, rig.daylight, opal * F(1.08) * rays.lamp)
     through = weighted(sky, F(1), rig.sun_colour, clear * rays.sun_clear + opal * rays.sun_opal)
     diffuse = F(0.3) + rays.lamp
     lit = weighted(through, F(1) - rays.reflectance, rig.room_light, F(0.9) * opal * diffuse)

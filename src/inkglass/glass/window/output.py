@@ -28,6 +28,7 @@ from inkglass.glass.window.window import PixelBox, centred
 
 TILE_SIDE = 2048
 _LARGEST_WHOLE_WINDOW = 4096  # and the largest texture that every browser and phone takes
+_LARGEST_SIZES = {".html": _LARGEST_WHOLE_WINDOW, ".glb": _LARGEST_WHOLE_WINDOW, ".webp": 16_383}
 
 
 def render_panel(
@@ -72,6 +73,9 @@ def save_window(
     animated = ending in ANIMATION_ENDINGS and (settings.frames or ending not in PICTURE_ENDINGS)
     size = settings.size or (800 if animated else 2048)
     finish = lighting.finish or USUAL_FINISH[panel.metal.kind]
+    largest = _LARGEST_WHOLE_WINDOW if animated else _LARGEST_SIZES.get(ending, size)
+    if size > largest:
+        raise InkglassError(f"{path}: size can be at most {largest} for this kind of file")
     if ending == ".panel":
         panel.save(path)
     elif ending == ".svg":
@@ -80,8 +84,6 @@ def save_window(
         write_svg(panel, path, finish)
     elif ending in PICTURE_ENDINGS and not animated:
         write_image(render_panel(panel, size, lighting, settings.device), path)
-    elif size > _LARGEST_WHOLE_WINDOW:
-        raise InkglassError(f"{path}: size can be at most {_LARGEST_WHOLE_WINDOW} for {ending}")
     elif animated:
         frames = build_window(panel, size).animate(lighting, settings.frames or 60, settings.device)
         write_animation(frames, path)

@@ -11,8 +11,8 @@ from inkglass.glass.window.settings import Finish, Lighting
 
 EYE_DISTANCE = 1.6  # times the panel's longer side
 METALS: dict[Finish, tuple[float, float, float]] = {
-    "lead": (0.17, 0.185, 0.22),
-    "black": (0.06, 0.058, 0.06),
+    "lead": (0.22, 0.24, 0.28),
+    "black": (0.1, 0.096, 0.096),
     "silver": (0.72, 0.72, 0.7),
     "copper": (0.6, 0.27, 0.14),
 }

@@ -77,8 +77,8 @@ def _landscape(sky: Light, cloud: Light, shade: Light, leaf: Light, tree_line: f
     fields, down = plates.plates(), _directions()[1]
     spots = fields[plates.SPOTS, ..., 0]
     clumps = np.asarray(cv2.resize(spots[128:384, 128:384], None, fx=2, fy=2), np.float32)
-    heaven = _blend(sky, cloud, 0.7 * clumps[::-1].T + 0.25 * spots)
-    trees = _blend(shade, leaf, 0.4 * spots.T - 0.6 * clumps.T)
+    heaven = _blend(sky, cloud, 0.7 * clumps[::-1].T + 0.4 * spots)
+    trees = _blend(shade, leaf, 0.6 * spots.T - 0.6 * clumps.T)
     return _blend(heaven, trees, 4 * (down + tree_line) + 0.7 * clumps + 0.35 * spots[::-1])
 
 
@@ -96,7 +96,7 @@ def _scene(
 _EVEN = np.ones((_SIDE, _SIDE, 3), np.float32)
 _BUILT_IN: dict[str, Callable[[], Scene]] = {
     "daylight": lambda: _scene(
-        _landscape((0.9, 0.95, 1.1), (1.7, 1.66, 1.6), (0.14, 0.15, 0.13), (0.9, 0.9, 0.76), -0.05),
+        _landscape((0.7, 0.75, 0.9), (1.9, 1.86, 1.8), (0.2, 0.21, 0.18), (1.2, 1.2, 1.0), -0.05),
         (0.95, 0.88, 0.74),
         9,
     ),

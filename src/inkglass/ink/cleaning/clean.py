@@ -27,7 +27,7 @@ def clean_scan(scan: Scan, settings: ScanSettings | None = None) -> Mesh:
     raw = raw_surface(scan)
     progress.stage("Finding the face")
     head = None if settings.subject == "object" else _find_head(raw, settings)
-    frame = head and head.frame
+    frame = head.frame if head else None
     crop = settings.crop if settings.frame == "auto" else "none"
 
     progress.stage("Cleaning the scan")
@@ -53,8 +53,8 @@ def clean_scan(scan: Scan, settings: ScanSettings | None = None) -> Mesh:
         shell, ragged = mend(shell, raw, frame, crop, settings)
     shell = remesh(shell, settings.triangles, lambda at: framing.edge_spacing(at, frame), machined)
 
-    albedo = raw.tones and raw.tones.albedo(shell.vertices, chosen)
-    landmarks = head and find_landmarks(shell, albedo, head)
+    albedo = raw.tones.albedo(shell.vertices, chosen) if raw.tones else None
+    landmarks = find_landmarks(shell, albedo, head) if head else None
     presence = framing.presence(shell, frame, crop, ragged, settings.fade)
     axes = _upright_axes(shell, raw, head, machined, settings)
     low, high = bounds(Frame(np.zeros(3), axes, 1.0).local(shell.vertices))
@@ -79,7 +79,7 @@ def _given_axes(settings: ScanSettings) -> Floats:
 
 
 def _find_head(raw: RawSurface, settings: ScanSettings) -> Head | None:
-    whole = Region(raw.shell, raw.tones and raw.tones.at_vertices)
+    whole = Region(raw.shell, raw.tones.at_vertices if raw.tones else None)
     if settings.frame == "whole" or "auto" not in (settings.up, settings.front):
         views = head_search.views_from(whole, _given_axes(settings))
     elif raw.grid_shape:

@@ -34,7 +34,7 @@ def mesh_cloud(points: Floats, normals: Floats | None) -> Shell:
     points, normals = _thinned(points, normals)
     if len(points) < FEWEST_POINTS:
         raise InkglassError(f"a surface needs at least {FEWEST_POINTS} points, not {len(points)}")
-    distances, nearest = KDTree(points).query(points, _NEIGHBOURS, workers=-1)
+    distances, nearest = map(np.asarray, KDTree(points).query(points, _NEIGHBOURS, workers=-1))
     radii = distances[:, -1]
     normals = _estimate_normals(points, nearest) if normals is None else unit(normals)
     dense = radii < 3 * np.median(radii)
@@ -49,7 +49,7 @@ def mesh_cloud(points: Floats, normals: Floats | None) -> Shell:
     _vote(in_cells, np.ascontiguousarray(normals, np.float32), sums, weights)
     vertices, faces = _surface_nets(sums, weights)
     # The votes reach past the last points, and would leave a rim round every border.
-    near = KDTree(in_cells).query(vertices, distance_upper_bound=1.6, workers=-1)[0] < np.inf
+    near = np.isfinite(KDTree(in_cells).query(vertices, distance_upper_bound=1.6, workers=-1)[0])
     return Shell.of(vertices * cell + origin, faces[near[faces].all(axis=1)])
 
 

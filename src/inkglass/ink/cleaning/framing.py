@@ -39,8 +39,10 @@ def crop_depth(points: Floats, head: Frame, crop: str) -> Floats:
 
 def faceness(points: Floats, head: Frame) -> Floats:
     """1 on the features, easing to 0 towards the ears, the hair and the neck."""
-    local = head.local(points) - np.array([0, -0.45, 0], np.float32)
-    return ease(length(local / np.array([0.95, 1.2, 1.1], np.float32)), 1.6, 0.9)
+    local = head.local(points)
+    local -= np.array([0, -0.45, 0], np.float32)
+    local /= np.array([0.95, 1.2, 1.1], np.float32)
+    return ease(length(local), 1.6, 0.9)
 
 
 def edge_spacing(points: Floats, head: Frame | None) -> Floats:

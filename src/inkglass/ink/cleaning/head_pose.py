@@ -76,16 +76,9 @@ def square_up(shell: Shell, tones: Floats | None, sighting: Head) -> Head:
     ys = np.linspace(-0.9, -0.3, 13)
     cheeks = np.fmax(*(relief.sample(heights, np.array(x), ys) for x in (-0.5, 0.5)))
     nose = np.nanmax(np.append(relief.sample(heights, np.array(0), ys) - cheeks, 0))
-    if DEBUG:
-        print(
-            f"  sight {sighting.score:.2f} {sighting.in_photo} seen {[round(h.score, 1) for h in seen]} misfit {misfit:.2f} nose {nose:.2f}"
-        )
     if misfit > 0.5 or not 0.12 < nose < 1:
         return Head(frame, NOT_A_FACE)
     return Head(_levelled(frame, relief), max(head.score for head in seen))
-
-
-DEBUG = False
 
 
 def _mirrored(frame: Frame, relief: Relief, yaws: tuple[float, ...]) -> tuple[Frame, float]:

@@ -15,7 +15,11 @@ from inkglass.ink.cleaning.shell import Shell, dot, length, rows, unit
 from inkglass.ink.cleaning.topology import Neighbours
 
 _BAND_ROUNDS = (1, 3, 9, 27, 81)
-_WHITE_NOISE_IN_BAND = (0.54, 0.33, 0.2, 0.12, 0.07)
+_WHITE_NOISE_IN_BAND = (0.57, 0.36, 0.2, 0.12, 0.07)
+_MARGIN = 2.25  # How far above the noise a detail must stand to be half kept.
+_HARMLESS_CURVATURE = 0.5  # Per model size.
+_ONE_WAY = 0.35  # Noise counts as along one axis if the next has less than this share of it.
+_BLOTCHINESS = 1.8
 _SHAPE_LEAK = 0.4
 _QUIET = 0.015  # Of an edge's length.
 _FEWEST_VERTICES = 2000
@@ -83,46 +87,75 @@ def measure_noise(shell: Shell) -> Floats:
 
 
 def denoise(shell: Shell, strength: float, from_sensor: bool) -> Shell:
-    """Remove `strength` times the noise that is measured.
-
-    A sensor's noise is also blotchy, so there each band's noise is measured in its calmest places.
-    """
+    """Remove `strength` times the noise that is measured."""
     if not strength:
         return shell
     covariance = measure_noise(shell)
-    noise = float(np.sqrt(np.linalg.eigvalsh(covariance)[-1]))
-    step = float(np.median(shell.lengths[::7]))
-    if DEBUG:
-        print(
-            "  noise",
-            np.sqrt(np.linalg.eigvalsh(covariance).clip(0)).round(5),
-            round(noise / step, 3),
+    variances, axes = np.linalg.eigh(covariance)
+    noise = float(np.sqrt(max(variances[2], 0)))
+    if not from_sensor:
+        if noise < _QUIET * np.median(shell.lengths[::7]):
+            return shell
+        if variances[1] < _ONE_WAY**2 * variances[2]:
+            return _denoise_along(shell, axes.astype(np.float32), strength * noise)
+    return _denoise_across(shell, covariance, strength, from_sensor)
+
+
+def _loss(around: Neighbours, energy: Floats, threshold: Floats | float, rounds: int) -> Floats:
+    """The share of a band to remove: all of it where its energy is well below the threshold's."""
+    ratios = np.minimum(energy / (threshold * threshold + 1e-30), 1e4)
+    return around.smooth(1 / (1 + ratios * ratios * ratios), min(1 + rounds // 2, 15))
+
+
+def _denoise_along(shell: Shell, axes: Floats, noise: float) -> Shell:
+    """For noise along the last column of `axes` alone.
+
+    The other two coordinates are then exact, and their detail predicts the third's wherever the
+    surface slopes. Only what that local regression leaves over needs shrinking.
+    """
+    around, correction = shell.neighbours, np.zeros(len(shell.vertices), np.float32)
+    bands = _bands(shell.sliding, shell.vertices @ axes)
+    for rounds, share, margin in zip(
+        _BAND_ROUNDS, _WHITE_NOISE_IN_BAND, (1, 1, 1, 0.65), strict=False
+    ):
+        (x, y, z), level, window = next(bands).T, share * noise, min(14 + rounds, 30)
+        xx, xy, yy = around.smooth(np.stack([x * x, x * y, y * y], axis=1) / level**2, window).T
+        xz, yz, zz = around.smooth(np.stack([x * z, y * z, z * z], axis=1) / level**2, window).T
+        xx, yy = xx + 0.03, yy + 0.03
+        determinant = np.maximum(xx * yy - xy * xy, 1e-4)
+        from_x, from_y = (yy * xz - xy * yz) / determinant, (xx * yz - xy * xz) / determinant
+        left_over = np.maximum(zz - from_x * xz - from_y * yz, 0)
+        correction += (z - from_x * x - from_y * y) * _loss(
+            around, left_over, margin * _MARGIN, rounds
         )
-    if noise < _QUIET * step and not from_sensor:
-        return shell
+    return shell.moved(shell.vertices - np.outer(correction, axes[:, 2]))
+
+
+def _denoise_across(shell: Shell, covariance: Floats, strength: float, from_sensor: bool) -> Shell:
+    """A sensor's noise is also blotchy, so there each band's is measured in its calmest places."""
     around, vertices, normals = shell.neighbours, shell.vertices.copy(), _calm_normals(shell)
-    across = np.sqrt(np.maximum(dot(normals @ covariance, normals), (P["floor"] * noise) ** 2))
+    white = np.sqrt(np.maximum(dot(normals @ covariance, normals), 0.04 * np.trace(covariance)))
     spacing = (
         np.bincount(shell.heads, shell.moved(around.smooth(vertices, 3)).lengths) / around.counts
     )
     blotch = 0.0
     bands = _bands(shell.sliding, shell.vertices)
     for rounds, share in zip(_BAND_ROUNDS, _WHITE_NOISE_IN_BAND, strict=True):
-        bumpiness = shell.size / (rounds * spacing**2)
-        if rounds > 27 and max(share * noise, blotch) * np.quantile(bumpiness, 0.9) < P["stop"]:
+        # Noise matters by the curvature that it adds, which is greatest where vertices are dense.
+        curvature_per_height = shell.size / (rounds * spacing**2 + 1e-20)
+        level = white * share
+        if (
+            np.quantile((np.maximum(level, blotch) * curvature_per_height)[::5], 0.9)
+            < _HARMLESS_CURVATURE
+            and rounds > 3
+        ):
             break
         detail = next(bands)
-        energy = around.smooth(dot(detail, normals) ** 2, min(P["win"] + rounds, 30)) + 1e-30
-        level = across * share
+        energy = around.smooth(dot(detail, normals) ** 2, min(6 + rounds, 30))
         if from_sensor:
             calm = 1.2 * float(np.quantile(energy[::5], 0.3)) ** 0.5
-            blotch = max(blotch, P["blotch"] * calm) if rounds == 1 else blotch
+            blotch = blotch or _BLOTCHINESS * calm
             level = np.maximum(level, min(blotch, calm))
-        margin = P["K"] * np.clip(level * bumpiness / P["w0"], P["lo"], P["hi"]) ** P["e"]
-        loss = 1 / (1 + (energy / (margin * strength * level + 1e-12) ** 2) ** P["p"])
-        vertices -= detail * around.smooth(loss, min(1 + rounds // 2, 15))[:, None]
+        margin = _MARGIN * np.clip(level * curvature_per_height, 0.03, 4) ** 0.2
+        vertices -= detail * _loss(around, energy, margin * strength * level, rounds)[:, None]
     return shell.moved(vertices)
-
-
-P = dict(floor=0.4, stop=0.5, win=6, blotch=2.5, K=2.2, w0=1, lo=0.1, hi=4, e=0.25, p=2)
-DEBUG = False

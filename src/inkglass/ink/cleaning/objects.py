@@ -50,7 +50,8 @@ def nearest_object(grid: Shell, shape: tuple[int, ...]) -> Mask:
     margin = 0.15 * (high - low).max()
     inside = ((grid.centres > low - margin) & (grid.centres < high + margin)).all(axis=1)
     parts, _ = find_parts(grid.faces, grid.twins)
-    return keep | (np.bincount(parts, ~inside) == 0)[parts] & (np.bincount(parts, keep) == 0)[parts]
+    belonging: Mask = (np.bincount(parts, ~inside | keep) == 0)[parts]
+    return keep | belonging
 
 
 def _large_plane(grid: Shell, faces: Mask) -> Mask | None:
@@ -67,13 +68,13 @@ def _large_plane(grid: Shell, faces: Mask) -> Mask | None:
     best = shares.argmax()
     if shares[best] < 0.3 or np.ptp(points[near[:, best]], axis=0).max() < 0.8 * size:
         return None
-    return np.abs(grid.centres @ normals[best] - offsets[best]) < 0.015 * size
+    return np.asarray(np.abs(grid.centres @ normals[best] - offsets[best]) < 0.015 * size)
 
 
 def guess_axes(shell: Shell, up: Floats | None, front: Floats | None, machined: bool) -> Floats:
     """The file's y is up, unless the object plainly stands on a flat base at the bottom of z.
 
-    It is seen from the file's front, unless that is a machined part's flat side or an animal's tail.
+    It is seen from the file's front, unless that shows a machined part flat or an animal end on.
     """
     if up is None:
         options = [axis for axis in (Y, Z) if front is None or abs(axis @ front) < 0.5]

@@ -24,7 +24,7 @@ def triangulate_grid(points: Floats) -> tuple[Ints, bool]:
     nw, ne, sw, se = ((row, column) for row in everything for column in everything)
 
     def joined(a: tuple[slice, slice], b: tuple[slice, slice], steps: float = 1) -> Mask:
-        return np.abs(depth[a] - depth[b]) <= steps * allowed[a]
+        return np.asarray(np.abs(depth[a] - depth[b]) <= steps * allowed[a])
 
     top, bottom, left, right = joined(nw, ne), joined(sw, se), joined(nw, sw), joined(ne, se)
     falling = joined(nw, se, 1.4)

@@ -88,11 +88,9 @@ def raw_surface(scan: Scan) -> RawSurface:
 def _from_cloud(cloud: Scan, chosen: Mask) -> RawSurface:
     from inkglass.ink.cleaning.cloud import mesh_cloud
 
-    points, normals, colors = (
-        None if each is None else each[chosen]
-        for each in (cloud.points, cloud.normals, cloud.colors)
-    )
-    assert points is not None
+    points = cloud.points[chosen]
+    normals = None if cloud.normals is None else cloud.normals[chosen]
+    colors = None if cloud.colors is None else cloud.colors[chosen]
     shell = mesh_cloud(points, normals)
     if not len(shell.faces):
         raise InkglassError("the scan has no surface: its points are scattered")

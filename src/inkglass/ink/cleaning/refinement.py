@@ -67,6 +67,15 @@ def bulge(along: Floats, start_normals: Floats, end_normals: Floats) -> Floats:
     return (end * end_normals - start * start_normals) / 8
 
 
+def edge_middles(shell: Shell, edges: Ints, machined: bool) -> Floats:
+    """On the curve that meets the normals at each end. A machined part stays as flat as it is."""
+    ends = ends_of(shell, edges)
+    start, end = (rows(shell.vertices, each) for each in ends)
+    if machined:
+        return (start + end) / 2
+    return (start + end) / 2 + bulge(end - start, *(rows(shell.normals, each) for each in ends))
+
+
 def subdivide(shell: Shell) -> Shell:
     """One round of Loop's scheme."""
     edges, twins, corners = shell.edges, shell.twins[shell.edges], shell.faces[:, [2, 0, 1]].ravel()
@@ -119,4 +128,4 @@ def _corner_angles(shell: Shell) -> Floats:
     leaving = shell.lengths.reshape(-1, 3).astype(float)
     opposite, arriving = leaving[:, [1, 2, 0]], leaving[:, [2, 0, 1]]
     cosines = (leaving**2 + arriving**2 - opposite**2) / np.maximum(2 * leaving * arriving, 1e-30)
-    return np.arccos(np.clip(cosines, -1, 1)).ravel()
+    return np.asarray(np.arccos(np.clip(cosines, -1, 1))).ravel()

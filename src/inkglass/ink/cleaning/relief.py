@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from inkglass.arrays import Bytes, Floats, Ints
-from inkglass.ink.cleaning.shell import Shell
+from inkglass.ink.cleaning.shell import Shell, unit
 from inkglass.jit import kernel
 
 
@@ -36,7 +36,7 @@ class Frame:
 def axes_facing(front: Floats, up: Floats) -> Floats:
     right = np.cross(up, front)
     axes = np.array([right, np.cross(front, right), front], float)
-    return axes / np.linalg.norm(axes, axis=1, keepdims=True)
+    return unit(axes)
 
 
 def axes_along(front: Floats) -> Floats:
@@ -94,21 +94,22 @@ class Relief:
     @property
     def xs(self) -> Floats:
         columns = self.heights.shape[1]
-        return (np.arange(columns) - columns // 2) / self.pixels_per_unit
+        return (np.arange(columns, dtype=float) - columns // 2) / self.pixels_per_unit
 
     @property
     def ys(self) -> Floats:
         rows = len(self.heights)
-        return (rows // 2 - np.arange(rows)) / self.pixels_per_unit
+        return np.arange(rows // 2, rows // 2 - rows, -1, dtype=float) / self.pixels_per_unit
 
     def sample(self, image: Floats, x: Floats, y: Floats) -> Floats:
         """Interpolate an image of this size at places in the frame. NaN outside it."""
         columns = np.atleast_1d(x) * self.pixels_per_unit + image.shape[1] // 2
         rows = len(image) // 2 - np.atleast_1d(y) * self.pixels_per_unit
-        maps = (
-            each.astype(np.float32).reshape(1, -1) for each in np.broadcast_arrays(columns, rows)
+        places = np.dstack(np.broadcast_arrays(columns, rows)).astype(np.float32)
+        values = cv2.remap(
+            image, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderValue=np.nan
         )
-        return cv2.remap(image, *maps, cv2.INTER_LINEAR, borderValue=np.nan)[0]
+        return np.asarray(values[0], np.float32)
 
     def shaded(self) -> Bytes:
         """Lit from above the viewer, with hollows darkened as eyes and mouths are in a photo."""
@@ -116,7 +117,7 @@ class Relief:
         down, across = np.gradient(heights)
         light = np.maximum(1 + down / 2, 0) / np.sqrt(1 + down * down + across * across)
         hollow = np.clip(0.15 * (blur(heights, 4) - heights), -0.25, 0.7)
-        return np.fmax(180 * light * (1 - hollow), 0).astype(np.uint8)
+        return np.asarray(np.fmax(180 * light * (1 - hollow), 0), np.uint8)
 
     def photo(self) -> Bytes | None:
         if self.tones is None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inkglass.arrays import Floats, Ints
+from inkglass.arrays import Floats, Ints, Mask
 from inkglass.ink.cleaning.shell import Shell, bounds, dot, rows, sum_by
 from inkglass.ink.cleaning.topology import find_parts, find_twins
 
@@ -52,7 +52,7 @@ def _without_doubles(faces: Ints) -> Ints:
     return faces[np.sort(np.unique(keys, return_index=True)[1])]
 
 
-def _facing_inwards(shell: Shell, parts: Ints) -> Floats:
+def _facing_inwards(shell: Shell, parts: Ints) -> Mask:
     """A part should enclose a positive volume. One too flat to tell follows the largest."""
     areas = np.bincount(parts, shell.areas) + 1e-30
     middles = sum_by(parts, shell.centres * shell.areas[:, None]) / areas[:, None]
@@ -64,5 +64,5 @@ def _facing_inwards(shell: Shell, parts: Ints) -> Floats:
     if not closed[largest] and abs(bulges[largest]) < 0.01:  # A relief faces the camera.
         towards = shell.face_normals[parts == largest, 2] @ shell.areas[parts == largest]
         bulges[largest] = towards if abs(towards) > 0.5 * areas[largest] else 1
-    inwards: Floats = (np.where(closed, bulges, bulges[largest]) < 0)[parts]
+    inwards: Mask = (np.where(closed, bulges, bulges[largest]) < 0)[parts]
     return inwards

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inkglass.arrays import Floats, Ints, Mask
 from inkglass.ink.cleaning.topology import Neighbours, find_fans, find_twins, heads
 from inkglass.jit import kernel
+
+Number = TypeVar("Number", bound=np.generic)
 
 
 def dot(a: Floats, b: Floats) -> Floats:
@@ -23,7 +27,7 @@ def unit(vectors: Floats) -> Floats:
     return vectors / np.maximum(length(vectors), 1e-20)[..., None]
 
 
-def rows(table: Floats, indices: Ints) -> Floats:
+def rows(table: NDArray[Number], indices: Ints) -> NDArray[Number]:
     """``table[indices]``, several times faster."""
     return table.take(indices, axis=0)
 
@@ -147,14 +151,14 @@ class Shell:
 
     @cached_property
     def bends(self) -> Floats:
-        """(3F,) the cosine of the angle between the normals across each half-edge; 1 at a border."""
+        """(3F,) the cosine between the normals across each half-edge, and 1 at a border."""
         across = rows(self.face_normals, self.twins // 3).reshape(-1, 3, 3)
         return np.where(self.twins < 0, 1, dot(across, self.face_normals[:, None]).ravel())
 
     @cached_property
     def centres(self) -> Floats:
         a, b, c = rows(self.vertices, self.faces.T)
-        return (a + b + c) / 3
+        return np.asarray((a + b + c) / 3)
 
 
 @kernel

@@ -137,8 +137,8 @@ def _skirt(
         x, y, z = (curve + reach * out).T
         nearer = relief.sample(relief.heights, x, y) > z + 0.02 + 0.5 * reach
         shadow[nearer] = reach + 0.05
-    hidden = ease(smooth(shadow > 0), 0.3, 0.7) * ease(slope, 0.85, 0.6)
-    turning = ease(slope, least_slope - 0.15, least_slope + 0.15) * (1 - hidden)
+    hidden = ease(smooth(np.sign(shadow)), 0.3, 0.7) * ease(slope, 0.85, 0.6)
+    turning: Floats = ease(slope, least_slope - 0.15, least_slope + 0.15) * (1 - hidden)
     if len(cuts):
         turning *= ease(length(curve[:, None] - cuts).min(axis=1, keepdims=True), 0.03, 0.08)
     turning = smooth(turning)

@@ -46,7 +46,7 @@ class Tones:
         return None if scan.colors is None else Tones(shell, grey(scan.colors.reshape(-1, 3)))
 
     def albedo(self, points: Floats, chosen: Mask) -> Floats | None:
-        """Linear luminance at `points`, which lie near the `chosen` faces. None if it is all one."""
+        """Linear luminance at `points`, which lie near the `chosen` faces. None if it is even."""
         places, greys = self._samples(np.flatnonzero(chosen), _SAMPLES_PER_VERTEX * len(points))
         known = np.isfinite(greys)
         if not known.any() or np.ptp(greys[known]) < 0.01:
@@ -77,6 +77,6 @@ def nearby_mean(places: Floats, values: Floats, points: Floats) -> Floats:
 
     tree = KDTree(places, balanced_tree=False, compact_nodes=False)
     distances, nearest = tree.query(points, [1, 2, 3][: len(places)], eps=0.2, workers=-1)
-    weights = 1 / (distances**2 + 1e-12)
+    weights = 1 / (np.square(distances) + 1e-12)
     means: Floats = (values[nearest] * weights).sum(axis=1) / weights.sum(axis=1)
     return means

@@ -4,6 +4,8 @@ Half-edge ``3 * f + k`` runs from corner k of face f to the next corner, so it s
 with the corner that it leaves. Faces are C-contiguous int32 throughout.
 """
 
+from typing import Any
+
 import numpy as np
 
 from inkglass.arrays import Floats, Ints, Mask
@@ -11,7 +13,7 @@ from inkglass.jit import device, kernel
 
 
 @device
-def following(half_edge: int) -> int:
+def following(half_edge: Any) -> Any:
     return half_edge - 2 if half_edge % 3 == 2 else half_edge + 1
 
 
@@ -37,10 +39,10 @@ def _pair(
         earlier[edge] = latest[low]
         latest[low] = edge
     for low in range(len(latest)):
-        edge = np.int64(latest[low])
+        edge = latest[low]
         while edge >= 0:
             high = corners[edge] + corners[following(edge)] - low
-            first = np.int64(seen[high])
+            first = seen[high]
             if first < 0 or corners[first] + corners[following(first)] - high != low:
                 seen[high] = edge
             elif twins[first] == -1 and (any_winding or corners[first] != corners[edge]):
@@ -49,7 +51,7 @@ def _pair(
                 if twins[first] >= 0:
                     twins[twins[first]] = -1
                 twins[first] = -2
-            edge = np.int64(earlier[edge])
+            edge = earlier[edge]
     for edge in range(len(corners)):
         if twins[edge] < 0:
             twins[edge] = -1
@@ -142,7 +144,7 @@ class Neighbours:
         _bucket(sources, targets, self.starts.copy(), self.indices)
 
     def smooth(self, values: Floats, rounds: int = 1, step: float = 0.65) -> Floats:
-        """Move (V,) or (V, 3) values `step` of the way to their neighbours' mean, `rounds` times."""
+        """Move (V,) or (V, 3) values `step` of the way to their neighbours' mean, repeatedly."""
         current = np.empty((len(values), 3), np.float32)
         current[:] = values.reshape(len(values), -1)
         spare = np.empty_like(current)

@@ -14,7 +14,9 @@ from inkglass.ink.lines.types import LineType
 from inkglass.ink.polylines import starts_of
 from inkglass.ink.strokes.shading import darkness
 from inkglass.ink.styles import Style
-from inkglass.ink.surface.face import eye_openings, fit_face
+from inkglass.ink.surface.face import eye_clearance, fit_face
+from inkglass.ink.surface.surface import Surface
+from inkglass.ink.vectors import ease
 
 UNIT = 0.001  # of the page: what settings measure widths in
 
@@ -42,7 +44,7 @@ class Canvas:
     def lines(self) -> Lines:
         lines = find_lines(self.sight, self.style.lines, self.more_line_types)
         if self.draws_eyes:
-            lines = lines.where(self.sight.surface.once(eye_openings).take(lines.vertices) == 0)
+            lines = lines.where(self.sight.surface.once(eye_clearance).take(lines.vertices) > 0.08)
         return lines
 
     @cached_property
@@ -50,8 +52,14 @@ class Canvas:
         """(V,) from 0 for bare paper to 1."""
         dark = darkness(self.sight, self.style.light)
         if self.draws_eyes:
-            dark *= 1 - 0.6 * self.sight.surface.once(eye_openings)
+            dark *= self.sight.surface.once(_eye_whites)
         return dark
+
+
+def _eye_whites(surface: Surface) -> Floats:
+    """(V,) the share of the tone that is left in and around drawn eyes."""
+    clearance = surface.once(eye_clearance)
+    return 0.4 + 0.35 * ease(clearance, 0, 0.03) + 0.25 * ease(clearance, 0.05, 0.12)
 
 
 Shader = Callable[[Canvas], Strokes]

@@ -57,7 +57,7 @@ def _lay_out(surface: Surface, eyes: bool, lips: float, lamp_side: int, pen: flo
     marks: list[Mark] = [(np.zeros((0, 3), np.float32), np.zeros(0))]
     for eye in face.eyes if eyes else ():
         marks += [*_lids(eye), *_iris(eye, lamp_side, pen / span)]
-    marks += _lip_hatching(face.mouth, lips, lamp_side, pen / span)
+    marks += _lips(face.mouth, lips, lamp_side, pen / span)
     positions, widths = zip(*marks, strict=True)
     starts = starts_of(np.array([len(each) for each in widths[1:]], int))
     return _Marks(starts, np.concatenate(positions), np.concatenate(widths) * span)
@@ -67,14 +67,15 @@ def _lids(eye: Eye) -> Iterator[Mark]:
     lids, across = eye.lids, np.linspace(-1, 1, 33)
     x, body = lids.x + lids.half_width * across, np.sqrt(1 - across**2 * 0.93)
     upper = lids.arc(across, upper=True)
-    yield eye.patch.on_surface(x, upper), (0.016 + 0.006 * across) * body
+    yield eye.patch.on_surface(x, upper), (0.02 + 0.007 * across) * body
     yield eye.patch.on_surface(x, upper - 0.017 * body**2), 0.006 * body * (np.abs(across) < 0.9)
     lower = (0.0045 + 0.002 * across) * (0.7 + 0.5 * across**2)
     yield eye.patch.on_surface(x, lids.arc(across, upper=False)), lower
 
 
 def _iris(eye: Eye, lamp_side: int, pen: float) -> Iterator[Mark]:
-    glint = lamp_side * eye.patch.outward * 0.03, 0.022
+    headroom = eye.lids.y + eye.lids.rise - eye.iris[1]
+    glint = lamp_side * eye.patch.outward * 0.03, min(0.022, headroom - 0.05)
 
     def mark(x: Floats, y: Floats, width: Floats | float) -> Mark:
         clear = np.hypot(x - glint[0], y - glint[1]) - _GLINT_RADIUS - pen / 2
@@ -95,19 +96,23 @@ def _iris(eye: Eye, lamp_side: int, pen: float) -> Iterator[Mark]:
         yield mark(radii * np.cos(angle), radii * np.sin(angle), width)
 
 
-def _lip_hatching(mouth: Mouth, strength: float, lamp_side: int, pen: float) -> Iterator[Mark]:
-    out = np.linspace(0.04, 1, 9)
-    count = int(2 * mouth.half_width / max(0.024, 3 * pen))
-    for sign, height in (1, mouth.upper_lip), (-1, mouth.lower_lip):
-        for number, across in enumerate(np.linspace(-0.93, 0.93, count) + sign * 0.2 / count):
-            fullness = (1 - across**2) ** (0.85 if sign > 0 else 0.65)
-            if sign > 0:  # Cupid's bow
-                fullness *= 1 - 0.2 * np.exp(-((across / 0.13) ** 2))
-            fullness *= 1 + 0.05 * np.sin(2.4 * number)
-            x = across * mouth.half_width + across * 0.022 * np.sin(np.pi * out * 0.85) * fullness
-            y = mouth.parting(np.array(across)) + sign * height * fullness * out
-            width = _FINE * (1.25 - 0.4 * lamp_side * across) * (1.45 - 0.85 * out)
-            if sign < 0:
-                shine = np.hypot((across - 0.15 * lamp_side) / 0.5, (out - 0.42) / 0.34)
-                width = _FINE * (1.1 - 0.4 * lamp_side * across) * ease(shine, 0.75, 1.4)
-            yield mouth.patch.on_surface(x, y), width * strength
+def _lips(mouth: Mouth, strength: float, lamp_side: int, pen: float) -> Iterator[Mark]:
+    def place(across: Floats, out: Floats, upper: bool) -> Floats:
+        """`out` runs from 0 at the parting to 1 at the lip's rim."""
+        if upper:
+            cupids_bow = 1 - 0.2 * np.exp(-((across / 0.13) ** 2))
+            height = mouth.upper_lip * (1 - across**2) ** 0.85 * cupids_bow
+        else:
+            height = -mouth.lower_lip * (1 - across**2) ** 0.65
+        x = across * (mouth.half_width + 0.18 * np.sin(2.6 * out) * np.abs(height))
+        return mouth.patch.on_surface(x, mouth.parting(across) + height * out)
+
+    fine, rim, out = _FINE * strength, np.linspace(-0.97, 0.97, 41), np.linspace(0.04, 1, 9)
+    yield place(rim, np.ones_like(rim), True), fine * 1.1 * np.sqrt(1 - rim**2)
+    yield place(rim, np.ones_like(rim), False), fine * (1.9 - 2.9 * rim**2)
+    count = int(2 * mouth.half_width / max(0.021, 3 * pen))
+    for across in np.linspace(-0.92, 0.92, count):
+        shade, each = 1 - 0.3 * lamp_side * across, np.full_like(out, across)
+        yield place(each, out, True), fine * shade * (1.9 - 1.1 * out)
+        shine = np.hypot((across - 0.15 * lamp_side) / 0.42, (out - 0.4) / 0.26)
+        yield place(each + 0.9 / count, out, False), fine * shade * ease(shine, 0.7, 1.5)

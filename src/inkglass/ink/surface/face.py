@@ -207,7 +207,7 @@ def _fit_mouth(patch: Patch) -> Mouth:
 
     def lip(sign: int, usual: float) -> float:
         """To where the lip rolls over into skin, or its colour ends."""
-        heights = usual * np.linspace(0.7, 1.35, 14)[:, None]
+        heights = usual * np.linspace(0.85, 1.3, 10)[:, None]
         rim = (
             ndimage.gaussian_filter(patch.lightness, 2, order=(1, 0)) * sign * 8
             - patch.grooves / 25
@@ -218,10 +218,12 @@ def _fit_mouth(patch: Patch) -> Mouth:
     return Mouth(patch, half_width, level, curve * half_width**2, lip(1, 0.115), lip(-1, 0.15))
 
 
-def eye_openings(surface: Surface) -> Floats:
-    """(V,) 1 between the lids of the eyes, easing to 0 just outside them."""
-    inside = np.zeros(len(surface.mesh.vertices), np.float32)
+def eye_clearance(surface: Surface) -> Floats:
+    """(V,) how far each vertex is outside the nearer eye's lids. The crease above an eye is worth
+    keeping and the lashes below it are not, so distances above count double."""
+    clearance = np.ones(len(surface.mesh.vertices), np.float32)
     for eye in surface.once(fit_face).eyes:
         x, y, z = eye.patch.local(surface.mesh.vertices).T
-        inside += ease(eye.lids.depth_inside(x, y), -0.03, 0) * (z > -0.5)
-    return inside
+        outside = -eye.lids.depth_inside(x, y) * np.where(y > eye.lids.y, 2, 1)
+        np.minimum(clearance, outside, out=clearance, where=z > -0.5)
+    return clearance

@@ -1,0 +1,254 @@
+"""Whether a piece can be scored, broken and ground.
+
+At each point of the outline we find the largest discs that touch it there from inside and from
+outside. Small inside discs mean necks and slivers; a small outside one is a curve that the grinder
+cannot reach. Only nearby points matter, so the work is about linear in the outline's length.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from shapely import Polygon
+
+from inkglass.arrays import Floats, Ints
+from inkglass.glass.design.settings import CUTTING_LIMITS, CuttingLimits
+from inkglass.jit import device, kernel
+
+CROSSING, SMALL, NECK, SLIVER, TIGHT, BAY, HOLE = (1 << bit for bit in range(7))
+THIN = CROSSING | SMALL | NECK | SLIVER
+FAULT_NAMES = {
+    CROSSING: "self-crossing",
+    HOLE: "hole",
+    SMALL: "too small",
+    NECK: "neck",
+    SLIVER: "sliver",
+    TIGHT: "tight inside curve",
+    BAY: "deep bay",
+}
+UNGROUND_MM = 0.3  # glass left in a corner that the foil hides
+
+
+class Rules(NamedTuple):
+    """`CuttingLimits` for the kernels, to hold for any inset of the outline up to `inset`."""
+
+    radius: float
+    area: float
+    neck_radius: float
+    sliver_radius: float
+    sliver_length: float
+    inside_radius: float
+    bay_ratio: float
+    unground: float
+    inset: float
+
+    @staticmethod
+    def of(limits: CuttingLimits, scale: float = 1.0) -> "Rules":
+        """In lengths of `scale` millimetres."""
+        return Rules(
+            limits.width_mm / 2 / scale,
+            limits.area_mm2 / scale**2,
+            limits.neck_mm / 2 / scale,
+            limits.sliver_width_mm / 2 / scale,
+            limits.sliver_length_mm / scale or math.inf,
+            limits.inside_radius_mm / scale,
+            float(limits.bay_ratio or math.inf),
+            UNGROUND_MM / scale,
+            0.0,
+        )
+
+    def with_margin(self, inset: float) -> "Rules":
+        """Stricter, to allow for coarse sampling and for the curves that replace the samples."""
+        return Rules(
+            self.radius + 0.12,
+            self.area * 1.03,
+            self.neck_radius + 0.15,
+            self.sliver_radius + 0.1,
+            self.sliver_length * 0.97,
+            self.inside_radius * 1.04,
+            self.bay_ratio * 0.9,
+            self.unground * 0.4,
+            inset,
+        )
+
+
+def piece_faults(piece: Polygon, limits: CuttingLimits | str = "hand") -> list[str]:
+    """The names of what would stop a glazier cutting `piece`, in millimetres. Empty if nothing."""
+    if piece.is_empty or not piece.is_valid:
+        return [FAULT_NAMES[SMALL if piece.is_empty else CROSSING]]
+    rules = Rules.of(CUTTING_LIMITS[limits] if isinstance(limits, str) else limits)
+    outline = shapely.orient_polygons(shapely.simplify(piece, 0.005)).exterior
+    points = shapely.get_coordinates(shapely.segmentize(outline, 0.4))[:-1]
+    found = survey(points, np.arange(len(points)), rules)[0]
+    found |= HOLE if piece.interiors and rules.inside_radius else 0
+    return [name for fault, name in FAULT_NAMES.items() if found & fault]
+
+
+def survey(points: Floats, ring: Ints, rules: Rules) -> tuple[int, Ints]:
+    """The faults of the face on the right of a ring of nodes: all together, and node by node.
+
+    A node that the ring passes twice is on a seam that ends at an island, and counts as `HOLE`.
+    """
+    flags = np.zeros(len(ring), np.int64)
+    return _survey(points, ring, rules, np.empty((len(ring), 7)), flags), flags
+
+
+X, Y, INWARD_X, INWARD_Y, ALONG, _RADIUS, _PARTNER = range(7)
+
+
+@kernel
+def measure_ring(points: Floats, ring: Ints, table: Floats) -> tuple[float, float, float]:
+    """Fill the first five columns of `table`; return the area, perimeter and longest step."""
+    count = len(ring)
+    area = perimeter = longest = 0.0
+    for i in range(count):
+        before, node, after = ring[i - 1], ring[i], ring[(i + 1) % count]
+        x, y = points[node, 0], points[node, 1]
+        ax, ay = x - points[before, 0], y - points[before, 1]
+        bx, by = points[after, 0] - x, points[after, 1] - y
+        a, b = math.sqrt(ax * ax + ay * ay) + 1e-9, math.sqrt(bx * bx + by * by) + 1e-9
+        tx, ty = ax / a + bx / b, ay / a + by / b
+        norm = math.sqrt(tx * tx + ty * ty) + 1e-9
+        table[i, X], table[i, Y], table[i, ALONG] = x, y, perimeter
+        table[i, INWARD_X], table[i, INWARD_Y] = -ty / norm, tx / norm
+        area += (x * by - y * bx) / 2
+        perimeter += b
+        longest = max(longest, b)
+    return area, perimeter, longest
+
+
+@kernel
+def _survey(points: Floats, ring: Ints, rules: Rules, table: Floats, flags: Ints) -> int:
+    area, perimeter, longest = measure_ring(points, ring, table)
+    _touch_discs(ring, rules, longest, table, flags)
+    found, widest = 0, 0.0
+    for i in range(len(ring)):
+        widest = max(widest, table[i, _RADIUS])
+    inset = rules.inset
+    if area <= 0 or len(ring) < 3:
+        return CROSSING
+    if widest < rules.radius + inset or area - inset * (perimeter - 3 * inset) < rules.area:
+        found = SMALL
+    else:
+        _mark_necks(rules, table, flags)
+        _mark_slivers(0.0, rules, table, flags)
+        _mark_slivers(inset, rules, table, flags)
+    _mark_deepest_bay(rules.bay_ratio, perimeter, table, flags)
+    for i in range(len(ring)):
+        found |= flags[i]
+    return found
+
+
+@device
+def _touch_discs(ring: Ints, rules: Rules, longest: float, table: Floats, flags: Ints) -> None:
+    count = len(ring)
+    outer = rules.inside_radius + rules.unground
+    slack = outer * outer - rules.inside_radius * rules.inside_radius
+    reach = 2 * max(outer, rules.radius + rules.inset + 0.1, longest)
+    for i in range(count):
+        radius, partner = reach / 2, i
+        j = 0
+        while j < count:
+            dx, dy = table[j, X] - table[i, X], table[j, Y] - table[i, Y]
+            square = dx * dx + dy * dy
+            if square > reach * reach:
+                j += 1 + int((math.sqrt(square) - reach) / longest)
+                continue
+            inward = dx * table[i, INWARD_X] + dy * table[i, INWARD_Y]
+            if ring[i] == ring[j]:
+                flags[i] |= HOLE if i != j else 0
+            elif square < 2 * inward * radius:
+                # Of a node's two passes along a seam to an island, the one facing us must win.
+                facing = dx * table[j, INWARD_X] + dy * table[j, INWARD_Y] < 0
+                radius, partner = square / (2 * inward) + (-1e-9 if facing else 1e-9), j
+            elif square + 2 * outer * inward + slack < 0:
+                flags[i] |= TIGHT
+            if j > i + 1 and square < 4 * longest * longest and _sides_cross(table, i, j):
+                flags[i] |= CROSSING
+                flags[j] |= CROSSING
+            j += 1
+        table[i, _RADIUS], table[i, _PARTNER] = radius, partner
+
+
+@device
+def _sides_cross(table: Floats, i: int, j: int) -> bool:
+    """Whether the sides that end at nodes i and j cross."""
+    x, y = table[i - 1, X], table[i - 1, Y]
+    bx, by, cx, cy = table[i, X] - x, table[i, Y] - y, table[j - 1, X] - x, table[j - 1, Y] - y
+    dx, dy = table[j, X] - x, table[j, Y] - y
+    ex, ey = dx - cx, dy - cy
+    straddles = (bx * cy - by * cx) * (bx * dy - by * dx) < -1e-8
+    return bool(straddles and (ey * cx - ex * cy) * (ex * (by - cy) - ey * (bx - cx)) < -1e-8)
+
+
+@device
+def _mark_necks(rules: Rules, table: Floats, flags: Ints) -> None:
+    """A neck is a small disc with a larger one on each side of it."""
+    count = len(table)
+    for i in range(count):
+        if table[i, _RADIUS] >= rules.neck_radius + rules.inset:
+            continue
+        lobe, partner, lobes = max(rules.neck_radius, table[i, _RADIUS] + 0.08), table[i, _PARTNER], 0
+        for step in range(-1, 2, 2):
+            j = (i + step) % count
+            while j != partner and table[j, _RADIUS] < lobe:
+                j = (j + step) % count
+            lobes += j != partner
+        flags[i] |= NECK if lobes == 2 else 0
+
+
+@device
+def _mark_slivers(inset: float, rules: Rules, table: Floats, flags: Ints) -> None:
+    """A sliver is a long run of small discs, less those that the inset removes."""
+    count, thin = len(table), rules.sliver_radius + inset
+    for first in range(count):
+        if table[first, _RADIUS] < thin or table[(first + 1) % count, _RADIUS] >= thin:
+            continue
+        last = first + 1
+        while table[last % count, _RADIUS] < thin:
+            last += 1
+        length = 0.0
+        for i in range(first + 1, last):
+            if table[i % count, _RADIUS] >= 0.75 * inset:
+                for end in (first, last % count):
+                    dx, dy = table[i % count, X] - table[end, X], table[i % count, Y] - table[end, Y]
+                    length = max(length, dx * dx + dy * dy)
+        if length > rules.sliver_length * rules.sliver_length:
+            for i in range(first + 1, last):
+                flags[i % count] |= SLIVER
+
+
+@device
+def _mark_deepest_bay(ratio: float, perimeter: float, table: Floats, flags: Ints) -> None:
+    """Any stretch of outline that stays behind its own chord is a bay. We mark its far end."""
+    count = len(table)
+    worst, bottom, spread = 0.0, 0, 0
+    span = 4
+    while span < count - 2:
+        stride = 1 + span // 14
+        for i in range(0, count, stride):
+            j = i + span - (count if i + span >= count else 0)
+            cx, cy = table[j, X] - table[i, X], table[j, Y] - table[i, Y]
+            square = cx * cx + cy * cy
+            arc = table[j, ALONG] - table[i, ALONG] + (perimeter if j < i else 0.0)
+            if arc * arc < square * (1 + 4 * ratio * ratio) or square < 1:
+                continue
+            opening = math.sqrt(square)
+            depth, deepest = 0.0, i
+            for k in range(i + 1, i + span, 1 + span // 40):
+                dx, dy = table[k % count, X] - table[i, X], table[k % count, Y] - table[i, Y]
+                behind, along = (cx * dy - cy * dx) / opening, (cx * dx + cy * dy) / opening
+                if behind < -0.3:
+                    depth = 0.0
+                    break
+                past = max(0.0, -along, along - opening)
+                distance = math.sqrt(behind * behind + past * past)
+                if distance > depth:
+                    depth, deepest = distance, k
+            if depth > 1 and depth > max(ratio, worst) * opening:
+                worst, bottom, spread = depth / opening, deepest, span // 7
+        span += stride
+    if worst:
+        for k in range(bottom - spread, bottom + spread + 1):
+            flags[k % count] |= BAY

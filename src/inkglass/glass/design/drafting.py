@@ -1,0 +1,189 @@
+"""Our own way from a photo to a cartoon.
+
+The main shapes come from the picture and are redrawn in fair strokes. The background gets designed
+lines. Relief seams make every piece cuttable, and what is left of the count divides the subject.
+"""
+
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+from shapely import Polygon
+
+from inkglass import progress
+from inkglass.arrays import Floats
+from inkglass.glass.design.borders import add_border, joints, within_border
+from inkglass.glass.design.canvas import Canvas, limit_scale
+from inkglass.glass.design.cartoon import Cartoon, in_reading_order, labels_of, long_axes, seams_of
+from inkglass.glass.design.colouring import colours_to_match
+from inkglass.glass.design.curves import fit_cubics
+from inkglass.glass.design.cutting import Rules
+from inkglass.glass.design.fairing import even_out, fair
+from inkglass.glass.design.flow import Flow, find_flow
+from inkglass.glass.design.glazier import Glazier
+from inkglass.glass.design.network import OUTSIDE, SPACING, Chain, Network, trace
+from inkglass.glass.design.outlines import Rim, outline_of, pixels_within
+from inkglass.glass.design.painting import paint_panel
+from inkglass.glass.design.planning import Plan, Planner
+from inkglass.glass.design.regions import means
+from inkglass.glass.design.scene import Scene, study
+from inkglass.glass.design.settings import CUTTING_LIMITS, CuttingLimits, DesignSettings
+
+WIDEST_GAP_MM = 1.6
+EDGE_GAP_MM = WIDEST_GAP_MM / 2 + 1
+_FINEST = CuttingLimits(
+    width_mm=4, area_mm2=25, neck_mm=1.5, sliver_width_mm=1.5, inside_radius_mm=0, bay_ratio=0
+)
+_COARSENESS = 4.2
+_FIT_MM = 0.05
+
+
+def draw_as_a_designer(canvas: Canvas, settings: DesignSettings, seed: int) -> Cartoon:
+    rules = _rules(settings)
+    longest = settings.longest_piece / canvas.scale
+    outline = field = outline_of(canvas, settings.shape, rules[1])
+    count = min(settings.pieces, max(1, int(outline.area / 300)))
+    if settings.border:
+        field = within_border(outline, settings.border / canvas.scale, rules[1], canvas.scale)
+        mitres = joints(field, count // 7, longest)
+        count = max(1, min(count - len(mitres), int(field.area / 300)))
+
+    scene = study(canvas, settings)
+    flow = find_flow(scene, canvas, settings.background, seed)
+    planner = Planner(scene, canvas, pixels_within(field, canvas), settings.replace_background)
+    network, plan = _draft(planner, field, flow, count, lambda n, p: Glazier(n, p, flow, rules, longest))
+    strips = add_border(network, outline, mitres) if settings.border else []
+
+    faces = in_reading_order(network)
+    border = np.isin(faces, strips)
+    origins = np.where(border, 0, [network.origin(face) for face in faces])
+    labels = labels_of(network, faces, canvas)
+    painted = plan.face[origins] & ~border
+    grain = _grain(network, faces, flow, plan.calm[origins], border)
+    portraits = [
+        (face, np.flatnonzero(painted & (np.bincount(labels[scene.face_pieces == n] + 1, minlength=len(faces) + 1)[1:] > 9)))
+        for n, face in enumerate(scene.faces, 1)
+    ]
+
+    # A suncatcher's smoothed outline falls a little short of the finished size.
+    corner, far = np.reshape(outline.bounds, (2, 2))
+    millimetres = (network.points - corner) * (canvas.size_mm / (far - corner))
+    chains, _ = network.chains()
+    tolerance = _FIT_MM * limit_scale(settings)
+    curves = [fit_cubics(millimetres[chain.nodes], tolerance) for chain in chains]
+    return Cartoon(
+        seams_of(chains, curves, faces),
+        labels,
+        colours_to_match(scene.photo, scene, labels, border, settings.replace_background),
+        grain,
+        np.where(painted, 6, 1 + 2 * plan.subject[origins] * ~border),
+        painted,
+        paint_panel(canvas, labels, portraits, list(scene.spots), settings.paint),
+    )
+
+
+def _rules(settings: DesignSettings) -> tuple[Rules, Rules]:
+    """For inner pieces, and for those at the edge, which lose more on one side."""
+    scale = limit_scale(settings)
+    rules = Rules.of(_FINEST if settings.limits == "none" else CUTTING_LIMITS[settings.limits], scale)
+    inner = WIDEST_GAP_MM / 2 / scale
+    return rules.with_margin(inner), rules.with_margin((inner + EDGE_GAP_MM / scale) / 2)
+
+
+def _draft(
+    planner: Planner,
+    field: Polygon,
+    flow: Flow,
+    count: int,
+    hire: Callable[[Network, Plan], Glazier],
+) -> tuple[Network, Plan]:
+    """About `count` cuttable pieces. If relief seams overrun it, we start again more simply."""
+    regions = count * (0.8 if planner.scene.ink is not None else 0.55)
+    coarseness, lines = _COARSENESS, 1.0
+    best = None
+    for attempt in range(7):
+        progress.stage("Drawing the seams" + " more simply" * bool(attempt))
+        plan = planner.plan(max(1, round(regions)), coarseness)
+        glazier = _drawn(plan, planner, Rim(field), flow, coarseness / _COARSENESS, hire)
+        network = glazier.network
+        calm = [f for f in network.faces if f != OUTSIDE and plan.calm[network.origin(f)]]
+        share = min(1, sum(map(network.area, calm)) / field.area)
+        allowance = lines * count * max(0.17 * share, 0.06 * share / (1 - 0.9 * share))
+        if allowance >= 2:
+            glazier.follow(flow.background.guides(share * field.area / allowance))
+        sound = glazier.repair()
+        before = glazier.count
+        glazier.thin_out(count)
+        import os
+        if os.environ.get("DBG"): print("  attempt", attempt, "regions", len(plan.colour), "repaired", before, glazier.count, glazier.faulty())
+        if best is None or (not sound, glazier.count) < best[0]:
+            best = (not sound, glazier.count), glazier
+        if sound and (glazier.count <= 1.12 * count or len(plan.colour) == 1):
+            break
+        overrun = max(1.15, glazier.count / count)
+        regions = min(regions, len(plan.colour)) / overrun**1.5
+        coarseness, lines = coarseness * min(1.25, overrun**0.6), lines / overrun
+    assert best is not None
+    glazier = best[1]
+    progress.stage("Dividing the pieces")
+    glazier.divide(count)
+    return glazier.network, glazier.plan
+
+
+def _drawn(
+    plan: Plan,
+    planner: Planner,
+    rim: Rim,
+    flow: Flow,
+    freedom: float,
+    hire: Callable[[Network, Plan], Glazier],
+) -> Glazier:
+    """The plan's regions in fair lines, with none too thin."""
+    network = trace(plan.labels)
+    network.points *= planner.canvas.pixel
+    hinge_length = flow.grounds[0].hinge_length
+
+    def looseness(chains: list[Chain]) -> Floats:
+        return freedom * _looseness(chains, network, plan, planner.scene, planner.canvas)
+
+    even_out(network, rim, 3)
+    fair(network, looseness, hinge_length)
+    glazier = hire(network, plan)
+    if grown := glazier.widen():
+
+        def where_merged(chains: list[Chain]) -> Floats:
+            merged = [bool(grown & {chain.left, chain.right}) for chain in chains]
+            return np.where(merged, 0.7 * looseness(chains), 0.25)
+
+        even_out(network, rim, 0)
+        fair(network, where_merged, hinge_length)
+        glazier.refresh()
+    return glazier
+
+
+def _grain(network: Network, faces: list[int], flow: Flow, calm: Floats, border: Floats) -> Floats:
+    """Streaks follow a slender piece's length, and otherwise the flow."""
+    centres = np.array([network.points[network.faces[face][0]].mean(axis=0) for face in faces])
+    angles = np.where(calm, flow.grounds[1].flow_at(centres), flow.grounds[0].flow_at(centres))
+    pull = np.where(border, 0, np.where(calm, 2, 0.5)) * np.exp(2j * angles)
+    return np.asarray(np.degrees(np.angle(long_axes(network, faces) + pull) / 2))
+
+
+def _looseness(chains: list[Chain], network: Network, plan: Plan, scene: Scene, canvas: Canvas) -> Floats:
+    """Crisp edges that matter are followed closely, and so are the sides of narrow pieces."""
+    pixels = np.clip(network.points / canvas.pixel, 0, np.subtract(scene.edges.shape[::-1], 1))
+    edges = cv2.dilate(scene.edges, np.ones((3, 3)))[tuple(pixels.astype(int).T[::-1])]
+    thickness = {
+        face: 2 * network.area(face) / (SPACING * sum(map(len, rings))) if face != OUTSIDE else np.inf
+        for face, rings in network.faces.items()
+    }
+    sides = np.array([(network.origin(c.left), network.origin(c.right)) for c in chains])
+    edge = np.array([edges[chain.nodes].mean() for chain in chains])
+    room = np.array([min(thickness[chain.left], thickness[chain.right]) for chain in chains])
+    outline = np.abs(np.diff(plan.subject[sides], axis=1)[:, 0])
+    importance = plan.importance[sides].max(axis=1)
+    loose = (0.75 + 5 / (edge + 1.2)) * (1 - 0.4 * outline) / importance.clip(0.03) ** 0.3
+    loose[plan.face[sides].any(axis=1)] = 0.8
+    if scene.ink is not None:
+        loose[:] = 0.6
+    return np.clip(np.minimum(loose, 0.3 + 0.16 * room), 0.5, 6)

@@ -1,0 +1,112 @@
+"""The main shapes of a design: the regions whose outlines come from the picture itself.
+
+Regions merge in order of what their seam is worth: the contrast across it, measured against the
+texture on each side, for the area that it explains, per length of lead. Crisp edges and the subject
+count for more, and the subject's outline for much more.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from inkglass.arrays import Floats, Ints, Mask
+from inkglass.glass.design.canvas import Canvas
+from inkglass.glass.design.merging import merge_down
+from inkglass.glass.design.network import OUTSIDE
+from inkglass.glass.design.regions import Borders, absorb_small, connected, renumbered, totals
+from inkglass.glass.design.scene import Scene
+from inkglass.glass.design.tidying import UNCLAIMED, clipped, relaxed, without_threads
+
+_LUV_WEIGHTS = np.array([1.0, 0.75, 0.75], np.float32)
+_AREA, _COLOUR, _SQUARES, _IMPORTANCE, _SUBJECT, _FACE = 0, np.s_[1:4], 4, 5, 6, 7
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Regions, and for each of them what later stages need to know."""
+
+    labels: Ints
+    colour: Floats
+    importance: Floats
+    subject: Floats
+    """The share that is subject."""
+    face: Mask
+    calm: Mask
+    """Background, where our own lines go."""
+    appetite: Floats
+    """How much a unit of its area deserves more pieces."""
+
+    def loss(self, one: int, other: int) -> float:
+        """What the picture loses when two regions become one."""
+        if one != other and (self.face[one] or self.face[other]):
+            return np.inf
+        contrast = float(np.linalg.norm(self.colour[one] - self.colour[other])) + 2
+        outline = 1 + 3 * abs(self.subject[one] - self.subject[other])
+        return float(contrast * outline * np.sqrt(self.importance[[one, other]].max()))
+
+
+class Planner:
+    def __init__(self, scene: Scene, canvas: Canvas, inside: Mask, only_subject: bool) -> None:
+        self.scene, self.canvas, self.inside = scene, canvas, inside
+        self.colours = scene.colours * _LUV_WEIGHTS
+        squares = np.einsum("ijk,ijk->ij", self.colours, self.colours)
+        layers = [self.colours, squares, scene.importance * inside, scene.subject, scene.face_pieces > 0]
+        self._layers = np.dstack(layers).astype(np.float32, copy=False)
+        self._only_subject = only_subject
+        labels = scene.labels
+        if only_subject:
+            labels = np.where(scene.subject, labels + 1, 0)
+        if scene.faces:
+            labels = np.where(scene.face_pieces, scene.face_pieces + labels.max(), labels)
+        if scene.ink is not None:
+            radius = np.full(labels.shape, canvas.pixels(1.2))
+            flat = connected(np.where(scene.ink, UNCLAIMED, labels))
+            labels = without_threads(np.where(scene.ink, UNCLAIMED, flat), radius, 4)
+        self._labels = connected(labels) if labels is not scene.labels else labels
+
+    def plan(self, count: int, coarseness: float) -> Plan:
+        """At most `count` regions, with no feature much thinner than `coarseness` design lengths."""
+        scene, canvas = self.scene, self.canvas
+        vague = 1 - np.sqrt(scene.importance)
+        drawn = scene.ink is not None
+        radius = canvas.pixels(coarseness / 2) * (1 + 1.5 * vague)
+        reach = canvas.pixels(2 if drawn else 0.9 * coarseness) * (1 + 1.5 * vague) * (scene.face_pieces == 0)
+        pull = (1 - 0.75 * vague) * (0 if drawn else 0.75)
+        reach, pull = reach.astype(np.float32), pull.astype(np.float32)
+
+        labels = self._merged(self._labels, round(1.6 * count) + 8)
+        labels = relaxed(labels, self.colours, pull, reach, 3)
+        labels = without_threads(labels, radius, round(canvas.pixels(3.5 * coarseness)))
+        labels = self._merged(labels, count)
+        labels = relaxed(labels, self.colours, pull, reach, 4)
+        labels = absorb_small(labels, self.colours, canvas.pixels(1.7 * coarseness) ** 2)
+        return self._described(clipped(labels, self.inside))
+
+    def _merged(self, labels: Ints, count: int) -> Ints:
+        features, borders = totals(labels, self._layers), Borders.of(labels, self.scene.edges)
+        least = 14 * self.canvas.pixels(1) ** 0.6
+        return merge_down(features, borders, self._worth, count, least)[labels]
+
+    def _worth(self, features: Floats, borders: Borders) -> Floats:
+        area = features[:, _AREA]
+        mean = features / area[:, None]
+        variance = mean[:, _SQUARES] - (mean[:, _COLOUR] ** 2).sum(axis=1)
+        a, b = borders.first, borders.second
+        contrast = np.linalg.norm(mean[a, _COLOUR] - mean[b, _COLOUR], axis=1)
+        edge = borders.strength / borders.length
+        texture = np.sqrt(np.maximum(np.minimum(variance[a], variance[b]), 0))
+        seen = (contrast * (0.3 + edge / (edge + 3)) + 1.5 * edge) / (1 + texture / 18)
+        explained = (area[a] * area[b] / (area[a] + area[b])) ** 0.8 / borders.length**0.5
+        importance = np.maximum(mean[a, _IMPORTANCE], mean[b, _IMPORTANCE])
+        outline = np.abs(mean[a, _SUBJECT] - mean[b, _SUBJECT]) ** 2
+        worth = np.minimum(seen, 45 + seen / 5) ** 2 * explained * importance * (1 + 5 * outline) / 10
+        return np.where((mean[a, _FACE] > 0.5) | (mean[b, _FACE] > 0.5), 1e5 * area[a].clip(0, area[b]) ** 2, worth)
+
+    def _described(self, labels: Ints) -> Plan:
+        sums = totals(labels + 1, self._layers)[1:]
+        mean = sums / sums[:, :1]
+        spread = np.sqrt(np.maximum(mean[:, _SQUARES] - (mean[:, _COLOUR] ** 2).sum(axis=1), 0))
+        face = mean[:, _FACE] > 0.5
+        appetite = (0.06 + mean[:, _IMPORTANCE]) * (0.6 + spread / 25) * ~face
+        calm = mean[:, _SUBJECT] < 0.35
+        return Plan(labels, mean[:, _COLOUR], mean[:, _IMPORTANCE], mean[:, _SUBJECT], face, calm, appetite)
