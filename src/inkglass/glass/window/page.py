@@ -4,6 +4,7 @@ import base64
 import html
 import json
 import zlib
+from collections.abc import Callable
 from string import Template
 from typing import Any
 
@@ -18,6 +19,10 @@ from inkglass.glass.window.settings import Lighting
 from inkglass.glass.window.shaders import shader_sources, web_file
 from inkglass.glass.window.window import Window
 
+Packer = Callable[[Bytes], Any]
+"""From (H, W, 4) texels to whatever carries them to the browser."""
+_IMPORT = 'import { Painter } from "./painter.js";'
+
 
 def _packed(texels: Bytes) -> dict[str, Any]:
     """Each channel's steps, deflated. Browsers alter an image's bytes where its alpha is low."""
@@ -27,14 +32,29 @@ def _packed(texels: Bytes) -> dict[str, Any]:
     return {"width": texels.shape[1], "height": texels.shape[0], "data": data}
 
 
-def _maps(window: Window) -> dict[str, Any]:
-    return {"colour_map": _packed(window.colour), "surface_map": _packed(window.surface)}
+def optics_data() -> dict[str, Any]:
+    """What ``new Painter`` takes in ``web/painter.js``. Dump these with ``default=float``."""
+    return {
+        "shaders": shader_sources("300 es"),
+        "metals": rig.METALS,
+        "eyeDistance": rig.EYE_DISTANCE,
+        "glowWeights": rig.GLOW_WEIGHTS.tolist(),
+    }
 
 
-def _setting(window: Window, lighting: Lighting) -> dict[str, Any]:
+def maps_data(window: Window, pack: Packer = _packed) -> dict[str, Any]:
+    """The two arguments of ``setMaps``."""
+    return {
+        name: {"colour_map": pack(each.colour), "surface_map": pack(each.surface)}
+        for name, each in (("maps", window), ("smallMaps", window.overview or window))
+    }
+
+
+def setting_data(window: Window, lighting: Lighting, pack: Packer = _packed) -> dict[str, Any]:
+    """The setting that ``paint`` takes, with its sun, and its maps for ``setScene``."""
     shot, small = window.shots(lighting)
     return {
-        "maps": {"behind_map": _packed(shot.scene.behind), "front_map": _packed(shot.scene.front)},
+        "maps": {"behind_map": pack(shot.scene.behind), "front_map": pack(shot.scene.front)},
         "sun": rig.sun_angles(lighting, shot.scene),
         "rig": shot.rig._asdict(),
         "smallRig": small.rig._asdict(),
@@ -45,26 +65,21 @@ def write_page(window: Window, path: PathLike, lighting: Lighting, title: str) -
     """The page opens with `lighting`, and offers the built-in environments beside it."""
     first = lighting.environment if lighting.environment in SCENE_NAMES else "your scene"
     others = lighting.replace(sun_azimuth=None, sun_elevation=None)
-    settings = {first: _setting(window, lighting)} | {
-        name: _setting(window, others.replace(environment=name))
+    settings = {first: setting_data(window, lighting)} | {
+        name: setting_data(window, others.replace(environment=name))
         for name in SCENE_NAMES
         if name != first
     }
-    data = {
-        "shaders": shader_sources("300 es"),
-        "maps": _maps(window),
-        "smallMaps": _maps(window.overview or window),
+    data = maps_data(window) | {
+        "optics": optics_data(),
         "settings": settings,
-        "metals": rig.METALS,
         "finish": lighting.finish or window.finish,
         "view": [lighting.yaw, lighting.pitch],
-        "eyeDistance": rig.EYE_DISTANCE,
-        "glowWeights": rig.GLOW_WEIGHTS.tolist(),
     }
     page = Template(web_file("page.html")).substitute(
         title=html.escape(title),
         data=json.dumps(data, default=float).replace("<", "\\u003c"),
-        script=web_file("viewer.js"),
+        script=web_file("viewer.js").replace(_IMPORT, web_file("painter.js")),
     )
     with writing(path) as scratch:
         scratch.write_text(page, encoding="utf-8", errors="replace")
