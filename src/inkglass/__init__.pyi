@@ -6,6 +6,14 @@ from .files.scans import read_scan as read_scan
 from .glass.design.designer import design_panel as design_panel
 from .glass.design.segmentation import segment as segment
 from .glass.design.settings import DesignSettings as DesignSettings
+from .glass.editing.dividing import draw_seam as draw_seam
+from .glass.editing.glazing import rank_glass as rank_glass
+from .glass.editing.glazing import set_glass as set_glass
+from .glass.editing.glazing import set_grain as set_grain
+from .glass.editing.glazing import suggest_glass as suggest_glass
+from .glass.editing.reshaping import merge_pieces as merge_pieces
+from .glass.editing.reshaping import move_junction as move_junction
+from .glass.editing.reshaping import move_seam as move_seam
 from .glass.library.glass import Glass as Glass
 from .glass.library.library import load_library as load_library
 from .glass.library.matching import choose_glass as choose_glass

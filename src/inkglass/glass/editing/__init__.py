@@ -1,0 +1,1 @@
+"""Changes to a finished panel. Each returns a new `Panel` that is still a valid planar map."""
