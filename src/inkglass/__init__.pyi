@@ -32,6 +32,7 @@ from .ink.drawing import Drawing as Drawing
 from .ink.export.plotter import draw_for_plotter as draw_for_plotter
 from .ink.export.plotter import write_plot as write_plot
 from .ink.export.settings import PlotterSettings as PlotterSettings
+from .ink.output import save_portrait as save_portrait
 from .ink.portrait import draw_portrait as draw_portrait
 from .ink.styles import Style as Style
 from .ink.styles import load_style as load_style

@@ -7,8 +7,8 @@ from cyclopts import Parameter
 
 import inkglass
 from inkglass import progress
-from inkglass.cli.jobs import unused_name
 from inkglass.cli.terminal import say, showing_progress
+from inkglass.files.outputs import unused_name
 
 _POSES = {"pen": 18, "engraving": -15, "pencil": 10, "lines": 22}  # style and yaw
 
@@ -22,7 +22,7 @@ def demo(*, output: Annotated[Path | None, Parameter(name=["--output", "-o"])] =
     from inkglass.demo.photos import CREDITS, sample_photos
     from inkglass.demo.scanner import scan_head, write_abs
 
-    folder = output or unused_name(Path(), "inkglass-demo", "", Path.exists)
+    folder = output or unused_name(Path(), "inkglass-demo", "")
     with showing_progress():
         progress.stage("Sculpting and scanning a head")
         scan = scan_head()

@@ -29,6 +29,8 @@ class PanelOptions:
     """A folder of photos of your own sheets, to use instead of the built-in glass."""
     subject: Path | None = None
     """A rough mask of the subject, white on black. Without it, the subject is found."""
+    detail: Path | None = None
+    """A mask, white on black, of where you want more and smaller pieces."""
     seed: int = 0
     """Another number gives another choice of glass."""
     design: Annotated[DesignSettings | None, Parameter(name="*")] = None
@@ -45,12 +47,6 @@ class PanelOptions:
             design = {"width": None, "panel": None} | design
         return load_preset(self.preset).replace(design=design, matching=given(self.matching))
 
-    @property
-    def files_read(self) -> list[Path]:
-        """The inputs, other than the photos, that an output must not replace."""
-        sheets = self.library.rglob("*") if self.library else ()
-        return [Path(self.preset), *sheets, *filter(None, [self.subject])]
-
     @cached_property
     def _glasses(self) -> "Library":
         from inkglass.glass.library.library import load_library
@@ -62,7 +58,9 @@ class PanelOptions:
         if source.suffix.lower() == ".panel":
             from inkglass.glass.panel_file import read_panel
 
-            if self.design or self.matching or self.library or self.subject or self.seed:
+            if any(
+                (self.design, self.matching, self.library, self.subject, self.detail, self.seed)
+            ):
                 message = f"{source}: a panel is already designed, so the design flags are unused"
                 warnings.warn(message, InkglassWarning, stacklevel=1)
             return read_panel(source)
@@ -72,5 +70,6 @@ class PanelOptions:
             matching=self.settings.matching,
             library=self._glasses if self.library else None,
             subject=self.subject,
+            detail=self.detail,
             seed=self.seed,
         )

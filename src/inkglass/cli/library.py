@@ -5,7 +5,8 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
-from inkglass.cli.jobs import Outputs, run_jobs
+from inkglass.cli.jobs import Outputs, plan_targets
+from inkglass.cli.terminal import show_files, showing_progress
 
 
 def library(
@@ -15,7 +16,7 @@ def library(
     output: Outputs = None,
     family: str | None = None,
     swatch: Annotated[int, Parameter(validator=validators.Number(gte=16, lte=2048))] = 200,
-) -> int:
+) -> None:
     """Draw a catalogue of the built-in glass, or of a folder of sheets.
 
     Parameters
@@ -31,10 +32,9 @@ def library(
     from inkglass.glass.library.library import load_library
     from inkglass.glass.window.catalogue import draw_catalogue, select_glasses
 
-    def job(_: Path, targets: list[Path]) -> None:
+    targets = plan_targets("catalogue", output, PICTURE_ENDINGS, [folder] if folder else [])
+    with showing_progress():
         page = draw_catalogue(select_glasses(load_library(folder), family), swatch)
         for target in targets:
             write_image(page, target)
-
-    sheets = list(folder.rglob("*")) if folder else []
-    return run_jobs(job, [Path("catalogue")], output, PICTURE_ENDINGS, sheets)
+    show_files(targets)

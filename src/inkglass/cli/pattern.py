@@ -1,22 +1,42 @@
 """``inkglass pattern``."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
+from inkglass.batch.job import Written
 from inkglass.cli.glass_options import PanelOptions
-from inkglass.cli.jobs import Outputs, run_jobs
+from inkglass.cli.jobs import BatchOptions, Outputs, run_job
+from inkglass.cli.panel_job import PanelJob, Photos
 from inkglass.glass.pattern.settings import PATTERN_ENDINGS, PatternSettings
 
 
+@dataclass(frozen=True)
+class PatternJob(PanelJob):
+    pattern: PatternSettings | None
+
+    def output_endings(self) -> Sequence[str]:
+        return PATTERN_ENDINGS
+
+    def run(self, source: Path, targets: list[Path], files: Mapping[str, Path]) -> Written:
+        from inkglass.glass.pattern.writer import write_pattern
+
+        panel = self.load(source, files)
+        written = [write_pattern(panel, target, self.pattern) for target in targets]
+        return Written([sheet for _, *sheets in written for sheet in sheets])
+
+
 def pattern(
-    photos: Annotated[list[Path], Parameter(negative=(), help="Photos, or .panel files.")],
+    photos: Photos,
     /,
     *,
     output: Outputs = None,
     settings: Annotated[PatternSettings | None, Parameter(name="*", group="Pattern")] = None,
     panel_options: PanelOptions | None = None,
+    batch: BatchOptions | None = None,
 ) -> int:
     """Write the pattern and shopping list for building a window.
 
@@ -24,14 +44,4 @@ def pattern(
     cutting machine, or a .csv shopping list.
     """
     options = panel_options or PanelOptions()
-
-    def job(source: Path, targets: list[Path]) -> None:
-        from inkglass.glass.pattern.writer import write_pattern
-
-        panel = options.load(source)
-        for target in targets:
-            _, *sheets = write_pattern(panel, target, settings)
-            if sheets:
-                print(*sheets, sep="\n")
-
-    return run_jobs(job, photos, output, PATTERN_ENDINGS, options.files_read)
+    return run_job(PatternJob(options, options.settings, settings), photos, output, batch)

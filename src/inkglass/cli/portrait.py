@@ -1,27 +1,68 @@
 """``inkglass portrait``."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
 import inkglass
-from inkglass import progress
-from inkglass.cli.jobs import Outputs, run_jobs
-from inkglass.cli.terminal import say
-from inkglass.errors import InkglassError
-from inkglass.files.animation import ANIMATION_ENDINGS
-from inkglass.files.outputs import output_format
-from inkglass.ink.drawing import DRAWING_ENDINGS
+from inkglass.batch.job import Job, Written
+from inkglass.cli.jobs import BatchOptions, Outputs, run_job
 from inkglass.ink.export.settings import PlotterSettings
+from inkglass.ink.output import portrait_endings, save_portrait
 from inkglass.ink.styles import Style, load_style
 from inkglass.ink.surface.settings import SurfaceSettings
 from inkglass.ink.view import View
 from inkglass.limits import check_output_size
 from inkglass.settings import given
 
-_STILL_SIZE, _MOVING_SIZE, _USUAL_FRAMES = 1600, 800, 60
-_FILMS = (".gif", ".mp4")
+
+@dataclass(frozen=True, kw_only=True)
+class PortraitJob(Job):
+    files: dict[str, Path]
+    focal_px: float | None
+    preparation: SurfaceSettings
+    view: View | None
+    style: Style
+    seed: int
+    size: int | None
+    frames: int | None
+    plot: PlotterSettings | None
+
+    def input_endings(self) -> Sequence[str]:
+        from inkglass.files.scans import SCAN_ENDINGS
+
+        return SCAN_ENDINGS
+
+    def output_endings(self) -> Sequence[str]:
+        return portrait_endings(self.frames, self.plot is not None)
+
+    def side_files(self) -> dict[str, Path]:
+        return self.files
+
+    def companions(self, source: Path) -> list[Path]:
+        from inkglass.files.scans.references import referenced_files
+
+        return referenced_files(source)
+
+    def run(self, source: Path, targets: list[Path], files: Mapping[str, Path]) -> Written:
+        intrinsics, color = files.get("intrinsics"), files.get("color")
+        scan = inkglass.read_scan(
+            source, intrinsics=intrinsics, focal_px=self.focal_px, color=color
+        )
+        statistics = save_portrait(
+            inkglass.prepare_surface(scan, self.preparation),
+            targets,
+            self.view,
+            self.style,
+            seed=self.seed,
+            size=self.size,
+            frames=self.frames,
+            plot=self.plot,
+        )
+        return Written(notes=[str(statistics)] if statistics else [])
 
 
 def portrait(
@@ -41,6 +82,7 @@ def portrait(
     scan: Annotated[SurfaceSettings | None, Parameter(name="*", group="2. Scan")] = None,
     plot: Annotated[PlotterSettings | None, Parameter(name="*", group="3. Plotter")] = None,
     look: Annotated[Style | None, Parameter(name="*", group="4. Style")] = None,
+    batch: BatchOptions | None = None,
 ) -> int:
     """Draw a 3D scan or mesh in pen and ink.
 
@@ -48,7 +90,7 @@ def portrait(
     .mp4. Style flags change the chosen style; a default shown here gives way to the style.
 
     Args:
-        scans: Meshes, range images, depth images or point clouds.
+        scans: Meshes, range images, depth images or point clouds, or folders of them.
         style: lines, pen, hatch, sketch, pencil, engraving, classic, or a .toml file.
         size: Pixels on the longer side: 1600 for a still and 800 for an animation.
         seed: Another number gives another hand.
@@ -58,45 +100,18 @@ def portrait(
         focal: A depth image's focal length, in pixels.
         color: A picture that lines up with a range or depth image.
     """
-    check_output_size(_STILL_SIZE if size is None else size)
+    if size is not None:
+        check_output_size(size)
     chosen = load_style(style).replace(**given(look))
-    preparation = chosen.surface.replace(**given(scan))
-    pose = view or View()
-    endings = _endings(frames, plotter or plot is not None)
-
-    def job(source: Path, targets: list[Path]) -> None:
-        raw = inkglass.read_scan(source, intrinsics=intrinsics, focal_px=focal, color=color)
-        surface = inkglass.prepare_surface(raw, preparation)
-        progress.stage("Drawing")
-        films = [path for path in targets if frames or output_format(path, endings) in _FILMS]
-        stills = [path for path in targets if path not in films]
-        if plotter or plot:
-            drawing = inkglass.draw_for_plotter(surface, pose, chosen, plot, seed=seed)
-            for path in stills:
-                statistics = inkglass.write_plot(drawing, path, plot, size or _STILL_SIZE)
-            say(statistics)
-        elif stills:
-            drawing = inkglass.draw_portrait(surface, pose, chosen, seed=seed)
-            for path in stills:
-                drawing.save(path, size or _STILL_SIZE)
-        for path in films:
-            views = inkglass.turning_views(surface, pose, frames or _USUAL_FRAMES)
-            drawings = (inkglass.draw_portrait(surface, each, chosen, seed=seed) for each in views)
-            inkglass.write_animation(
-                (each.to_image(size or _MOVING_SIZE) for each in drawings), path
-            )
-
-    also_read = [path for path in (Path(style), intrinsics, color) if path]
-    return run_jobs(job, scans, output, endings, also_read)
-
-
-def _endings(frames: int | None, plotter: bool) -> tuple[str, ...]:
-    """Those that these flags allow, with the default first."""
-    if frames is None:
-        plot_endings = tuple(dict.fromkeys([".svg", *DRAWING_ENDINGS]))
-        return plot_endings if plotter else (*DRAWING_ENDINGS, *_FILMS)
-    if plotter:
-        raise InkglassError("a plot cannot be animated: drop --frames or --plotter")
-    if frames < 1:
-        raise InkglassError(f"frames must be 1 or more, not {frames}")
-    return ANIMATION_ENDINGS
+    job = PortraitJob(
+        files={role: path for role, path in (("intrinsics", intrinsics), ("color", color)) if path},
+        focal_px=focal,
+        preparation=chosen.surface.replace(**given(scan)),
+        view=view,
+        style=chosen,
+        seed=seed,
+        size=size,
+        frames=frames,
+        plot=plot or (PlotterSettings() if plotter else None),
+    )
+    return run_job(job, scans, output, batch)

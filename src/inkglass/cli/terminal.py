@@ -2,8 +2,9 @@
 
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from pydantic import ValidationError
 from rich.console import Console
@@ -16,6 +17,13 @@ from inkglass.settings import explain
 
 def say(message: object) -> None:
     print("inkglass:", " ".join(str(message).splitlines()), file=sys.stderr)
+
+
+def show_files(paths: Iterable[Path]) -> None:
+    """One a line on standard output. A name need not be valid in the terminal's encoding."""
+    encoding = sys.stdout.encoding or "utf-8"
+    for path in paths:
+        print(str(path).encode(encoding, "backslashreplace").decode(encoding), flush=True)
 
 
 def report_error(error: Exception) -> None:
@@ -46,7 +54,11 @@ def showing_progress() -> Iterator[None]:
     columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), BarColumn()
     with (
         Progress(
-            *columns, console=console, transient=True, disable=not console.is_terminal
+            *columns,
+            console=console,
+            transient=True,
+            disable=not console.is_terminal,
+            redirect_stdout=sys.stdout.isatty(),
         ) as display,
         progress.reporting(_TerminalReporter(display)),
         warnings.catch_warnings(),

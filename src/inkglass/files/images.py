@@ -15,6 +15,7 @@ from inkglass.limits import MAX_IMAGE_PIXELS
 
 ImageSource = PathLike | Image.Image | Floats | Ints
 PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp")
+PHOTO_ENDINGS = (*PICTURE_ENDINGS, ".heic", ".heif", ".avif", ".tif", ".tiff", ".bmp", ".gif")
 
 
 def read_image(source: ImageSource, *, enough_pixels: int | None = None) -> Bytes:

@@ -1,5 +1,6 @@
 """Writing a file whole or not at all."""
 
+import itertools
 import uuid
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -23,6 +24,21 @@ def writing(target: PathLike) -> Iterator[Path]:
             scratch.unlink(missing_ok=True)
     except OSError as error:
         raise InkglassError(f"{path}: cannot write ({error.strerror or error})") from error
+
+
+def stem_for(source: Path) -> str:
+    """What an output is called after its input."""
+    return Path(source.stem).stem if source.suffix.lower() == ".gz" else source.stem
+
+
+def numbered_names(folder: Path, stem: str, ending: str) -> Iterator[Path]:
+    """``a.png``, ``a-2.png``, ``a-3.png`` and so on."""
+    yield folder / f"{stem}{ending}"
+    yield from (folder / f"{stem}-{number}{ending}" for number in itertools.count(2))
+
+
+def unused_name(folder: Path, stem: str, ending: str) -> Path:
+    return next(path for path in numbered_names(folder, stem, ending) if not path.exists())
 
 
 def output_format(target: PathLike, endings: Collection[str]) -> str:

@@ -27,20 +27,17 @@ def _as_posix(name: str) -> PurePosixPath:
     return PurePosixPath(name.strip().strip('"').replace("\\", "/"))
 
 
+def find_in_folder(folder: Path, name: str) -> Path | None:
+    # Exporters often write a path on the author's machine, in whatever case.
+    root, wanted = folder.resolve(), _as_posix(name)
+    namesakes = (path for path in root.iterdir() if path.name.lower() == wanted.name.lower())
+    nested = [] if wanted.is_absolute() else [root / wanted]
+    inside = (path for path in (*nested, *sorted(namesakes)) if path.resolve().is_relative_to(root))
+    return next(filter(Path.is_file, inside), None)
+
+
 def in_folder(folder: Path) -> Companions:
-    root = folder.resolve()
-
-    def find(name: str) -> bytes | None:
-        # Exporters often write a path on the author's machine, in whatever case.
-        wanted = _as_posix(name)
-        namesakes = (path for path in root.iterdir() if path.name.lower() == wanted.name.lower())
-        nested = [] if wanted.is_absolute() else [root / wanted]
-        for path in (*nested, *sorted(namesakes)):
-            if path.resolve().is_relative_to(root) and path.is_file():
-                return path.read_bytes()
-        return None
-
-    return find
+    return lambda name: path.read_bytes() if (path := find_in_folder(folder, name)) else None
 
 
 def unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:

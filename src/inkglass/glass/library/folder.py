@@ -15,8 +15,8 @@ from pydantic import ValidationError
 
 from inkglass import progress
 from inkglass.errors import InkglassError, InkglassWarning
-from inkglass.files.images import read_image
-from inkglass.files.inputs import PathLike, reading
+from inkglass.files.images import PHOTO_ENDINGS, read_image
+from inkglass.files.inputs import PathLike, reading, visible_files
 from inkglass.files.outputs import writing
 from inkglass.glass.library import colours
 from inkglass.glass.library.cropping import crop_to_glass, shrunk
@@ -25,18 +25,6 @@ from inkglass.glass.library.photographed import PHOTO_SIDES, thumbnail
 from inkglass.glass.library.stock_list import Stock, read_stock_list
 
 DEFAULT_SHEET_MM = 304.8
-_PHOTO_ENDINGS = (
-    ".jpg",
-    ".jpeg",
-    ".png",
-    ".webp",
-    ".heic",
-    ".heif",
-    ".avif",
-    ".tif",
-    ".tiff",
-    ".bmp",
-)
 _CACHE_VERSION = b"1"  # Raise it when cropping changes.
 _CLEAR_WORDS = ("transparent", "cathedral", "clear", "seedy", "water", "hammered")
 
@@ -146,14 +134,8 @@ def read_folder(folder: PathLike) -> list[Glass]:
     root = Path(folder)
     if not root.is_dir():
         raise InkglassError(f"{root}: there is no such folder")
-    files = [
-        path
-        for path in sorted(root.rglob("*"))
-        if not any(
-            part.startswith((".", "~$", "__MACOSX")) for part in path.relative_to(root).parts
-        )
-    ]
-    photos = [path for path in files if path.suffix.lower() in _PHOTO_ENDINGS]
+    files = visible_files(root)
+    photos = [path for path in files if path.suffix.lower() in PHOTO_ENDINGS]
     stock = _stock_by_photo([p for p in files if p.suffix.lower() in (".csv", ".tsv")], photos)
     glasses: dict[str, Glass] = {}
     for path in progress.track(photos, "Indexing glass"):

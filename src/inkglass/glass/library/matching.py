@@ -39,7 +39,11 @@ def soft_histogram(samples: Floats, centre: Floats) -> Floats:
 
 
 def shortlist(
-    samples: Floats, features: Floats, library: Library, settings: MatchingSettings, handicap: Floats
+    samples: Floats,
+    features: Floats,
+    library: Library,
+    settings: MatchingSettings,
+    handicap: Floats,
 ) -> Ints:
     """The best swatches, best first, for a region's (n, 3) Lab colours and its Gabor features.
 
@@ -150,7 +154,9 @@ def choose_glass(
     subject = importance > importance.min()
     groups: Ints = np.arange(count)
     if settings.colors is not None:
-        groups = palette.group(np.column_stack([wanted, 12 * calm, 4 * subject]), weights, settings.colors)
+        groups = palette.group(
+            np.column_stack([wanted, 12 * calm, 4 * subject]), weights, settings.colors
+        )
 
     random, picks = np.random.default_rng(seed), np.full(groups.max() + 1, -1)
     dullness = settings.luminosity * np.maximum(_DULL - library.unrest, 0)
@@ -162,11 +168,16 @@ def choose_glass(
         typical = colour + _enlivened(deviations, settings.luminosity)
         if calm[members].any():
             strict = settings.replace(tolerance=0)
-            picks[each] = shortlist(typical, features[members[0]], library, strict, library.unrest)[0]
+            picks[each] = shortlist(typical, features[members[0]], library, strict, library.unrest)[
+                0
+            ]
             continue
         handicap = dullness
         if settings.colors is not None:
-            alike, picked = subject == subject[members[share.argmax()]], np.where(calm, -1, picks[groups])
+            alike, picked = (
+                subject == subject[members[share.argmax()]],
+                np.where(calm, -1, picks[groups]),
+            )
             handicap = handicap + _misfit(colour, wanted, picked, alike, library)
         best = shortlist(typical, share @ features[members], library, settings, handicap)
         picks[each] = best[int(random.random() * len(best))]

@@ -1,5 +1,6 @@
 """A lit panel written in the format that the file's ending names."""
 
+import io
 import itertools
 from pathlib import Path
 
@@ -45,6 +46,13 @@ def render_panel(
         seen = _seen_in(tile, (width, height), lighting)
         picture.paste(bake(panel, size, seen, overview).render(lighting, device, tile), tile)
     return picture
+
+
+def preview_png(panel: Panel) -> bytes:
+    """The picture that a notebook shows for a panel."""
+    png = io.BytesIO()
+    render_panel(panel, 800).save(png, "PNG", compress_level=1)
+    return png.getvalue()
 
 
 def _seen_in(tile: PixelBox, size: tuple[int, int], lighting: Lighting) -> PixelBox:
