@@ -23,6 +23,9 @@ from inkglass.glass.library.glass import Glass
 FLATNESS_MM = 0.02
 PAINT_COLOUR = (38, 24, 16)
 
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
+
 
 def flatten(controls: Floats, flatness_mm: float = FLATNESS_MM) -> Floats:
     """A chain of cubic Béziers, (3n + 1, 2), as a polyline within `flatness_mm` of it."""
@@ -85,8 +88,8 @@ class Metal:
 class Wash:
     """Matting: thin paint that shades the glass. Light is multiplied by mix(1, colour, opacity)."""
 
-    box_mm: tuple[float, float, float, float]
-    """The left, top, right and bottom that `opacity` covers."""
+    box_mm: Box
+    """What `opacity` covers."""
     opacity: Bytes
     """(H, W), from 0 for bare glass to 255."""
     colour: tuple[int, int, int] = PAINT_COLOUR
@@ -119,6 +122,8 @@ class Panel:
     paint: Paint = field(default_factory=Paint)
     photo: Bytes | None = None
     """(H, W, 3) sRGB working copy of the photo, which covers the panel's rectangle."""
+    photo_box: Box = (0.0, 0.0, 1.0, 1.0)
+    """The part of the original photo that this is, in fractions of it."""
 
     def __post_init__(self) -> None:
         seams_of = defaultdict(list)

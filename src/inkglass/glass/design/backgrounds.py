@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inkglass.arrays import Floats, Ints
 from inkglass.glass.design.network import Place, resampled, rolled
+
+Places = NDArray[np.complex128]
 
 _QUARRY_ANGLE = np.radians(56)
 
@@ -51,7 +54,7 @@ class Background:
     """The way that flowing lines run."""
     phase: float
 
-    def directions(self, places: Floats) -> Floats:
+    def directions(self, places: Places) -> Floats:
         """The angle of the lines at complex `places`."""
         if self.style == "rays":
             return np.angle(places - self.centre)
@@ -85,7 +88,7 @@ class Background:
             across = offsets + self._wave(along + 1j * across)
         return [Guide(self.centre, self.axis, along, line) for line in across]
 
-    def _wave(self, local: Floats) -> Floats:
+    def _wave(self, local: Places) -> Floats:
         """A swell whose phase drifts across the lines, so that they gather and spread."""
         length = 0.85 * np.sqrt(self.size.prod())
         turn = 2 * np.pi / length * (0.85 * local.real + 1.1 * local.imag) + self.phase

@@ -8,9 +8,9 @@ from shapely import Polygon
 
 from inkglass.arrays import Floats
 from inkglass.errors import InkglassError
-from inkglass.glass.design.cutting import Rules
-from inkglass.glass.design.network import OUTSIDE, Network, lengths_along, resampled, turns
+from inkglass.glass.design.network import OUTSIDE, Network, resampled, turns
 from inkglass.glass.design.outlines import CORNER, Rim
+from inkglass.glass.design.rules import Rules
 
 
 def within_border(outline: Polygon, width: float, rules: Rules, scale: float) -> Polygon:
@@ -21,7 +21,7 @@ def within_border(outline: Polygon, width: float, rules: Rules, scale: float) ->
     inner = outline.buffer(-width - 8, join_style="mitre").buffer(8, join_style="mitre")
     if outline.convex_hull.area > 1.001 * outline.area:
         raise InkglassError("a suncatcher has no border: choose a shape for the panel as well")
-    if inner.is_empty:
+    if inner.is_empty or not isinstance(inner, Polygon):
         raise InkglassError("the border is so wide that it leaves no room for the picture")
     return inner
 
@@ -34,7 +34,10 @@ def joints(inner: Polygon, count: int, longest: float) -> Floats:
     corners = corners[(corners > -1e-6) & (corners < length - 1e-6)]
     stops = [*corners, corners[0] + length] if len(corners) else [0, length]
     strip = np.clip(length / max(count, 6), 25, 0.7 * longest)
-    runs = [np.linspace(a, b, max(1, round((b - a) / strip)), endpoint=False) for a, b in pairwise(stops)]
+    runs = [
+        np.linspace(a, b, max(1, round((b - a) / strip)), endpoint=False)
+        for a, b in pairwise(stops)
+    ]
     return rim.at(np.concatenate(runs))
 
 
@@ -48,14 +51,26 @@ def add_border(network: Network, outline: Polygon, joints: Floats) -> list[int]:
     outward = (sides[stops] + sides[stops - 1])[:, ::-1] * [1, -1]
     rim = Rim(outline)
     rays = shapely.linestrings(np.stack([points[stops], points[stops] + 1e4 * outward], axis=1))
-    along = rim.locate(np.array([shapely.get_coordinates(hit)[0] for hit in shapely.intersection(rays, rim.ring)]))
-    spokes = [network.add_points(resampled(np.array([points[stop], foot]))[1:]) for stop, foot in zip(stops, rim.at(along), strict=True)]
+    along = rim.locate(
+        np.array(
+            [
+                shapely.get_coordinates(hit)[0]
+                for hit in np.asarray(shapely.intersection(rays, rim.ring))
+            ]
+        )
+    )
+    spokes = [
+        network.add_points(resampled(np.array([points[stop], foot]))[1:])
+        for stop, foot in zip(stops, rim.at(along), strict=True)
+    ]
     first, edge = max(network.faces) + 1, []
     for this in range(len(stops)):
         after = (this + 1) % len(stops)
         outer = network.add_points(rim.stretch(along[this], along[after])[1:-1])
         inner = np.roll(ring, -stops[this])[: (stops[after] - stops[this]) % len(ring) + 1]
-        network.faces[first + this] = [np.concatenate([spokes[this], outer, spokes[after][::-1], inner[::-1]])]
+        network.faces[first + this] = [
+            np.concatenate([spokes[this], outer, spokes[after][::-1], inner[::-1]])
+        ]
         edge += [spokes[this][-1:], outer]
     network.faces[OUTSIDE] = [np.concatenate(edge)[::-1]]
     return list(range(first, first + len(stops)))

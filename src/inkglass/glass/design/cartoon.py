@@ -51,7 +51,7 @@ def labels_of(network: Network, faces: list[int], canvas: Canvas) -> Ints:
 
 
 def long_axes(network: Network, faces: list[int]) -> Floats:
-    """For each face a complex number at twice the angle of its length, near 1 in size if slender."""
+    """For each face, a complex number at twice its length's angle, near 1 in size if slender."""
     axes = np.empty(len(faces), complex)
     for number, face in enumerate(faces):
         outline = network.points[network.faces[face][0]].view(complex)[:, 0]

@@ -10,7 +10,9 @@ from inkglass.glass.design.scene import Scene
 _STRAY = 45.0  # sRGB levels
 
 
-def colours_to_match(photo: Bytes, scene: Scene, labels: Ints, border: Mask, only_subject: bool) -> Bytes:
+def colours_to_match(
+    photo: Bytes, scene: Scene, labels: Ints, border: Mask, only_subject: bool
+) -> Bytes:
     """The photo with each piece's stray colours replaced by its main one, which keeps it clean."""
     if only_subject:
         photo = np.where(scene.subject[..., None], photo, _haze(photo, ~scene.subject))
@@ -28,7 +30,9 @@ def colours_to_match(photo: Bytes, scene: Scene, labels: Ints, border: Mask, onl
         main[1:][border] = _frame_colour(main[1:][~border])
     flat = main.take(owner, axis=0)
     stray = (_squared(pixels - flat) > (1.4 * _STRAY) ** 2) | np.append(False, border)[owner]
-    return np.asarray(cv2.copyTo(flat.astype(np.uint8), stray.view(np.uint8), photo.copy()), np.uint8)
+    return np.asarray(
+        cv2.copyTo(flat.astype(np.uint8), stray.view(np.uint8), photo.copy()), np.uint8
+    )
 
 
 def _squared(differences: Floats) -> Floats:
@@ -38,7 +42,9 @@ def _squared(differences: Floats) -> Floats:
 def _haze(photo: Bytes, where: Mask) -> Bytes:
     """The colours found `where`, spread smoothly over the whole picture."""
     weighted = np.dstack([photo, np.ones_like(where)]) * (where + np.float32(1e-3))[..., None]
-    small = cv2.GaussianBlur(cv2.resize(weighted, (24, 24), interpolation=cv2.INTER_AREA), (0, 0), 5)
+    small = cv2.GaussianBlur(
+        cv2.resize(weighted, (24, 24), interpolation=cv2.INTER_AREA), (0, 0), 5
+    )
     haze = cv2.resize(small[..., :3] / small[..., 3:], photo.shape[1::-1])
     return np.asarray(haze, np.uint8)
 

@@ -10,6 +10,7 @@ import numpy as np
 from inkglass.arrays import Floats
 from inkglass.jit import device, kernel
 
+FIT_MM = 0.05
 _CORNER_COSINE = math.cos(math.radians(24))
 
 
@@ -34,7 +35,10 @@ def _fit(line: Floats, tolerance: float, table: Floats, controls: Floats) -> int
     start = count = 0
     while start < last:
         stop = start + 1
-        while stop < last and table[stop, 1] * table[stop, 3] + table[stop, 2] * table[stop, 4] > _CORNER_COSINE:
+        while (
+            stop < last
+            and table[stop, 1] * table[stop, 3] + table[stop, 2] * table[stop, 4] > _CORNER_COSINE
+        ):
             stop += 1
         _round_directions(table, start, stop)
         while start < stop:
@@ -68,11 +72,18 @@ def _round_directions(table: Floats, start: int, stop: int) -> None:
 
 
 @device
-def _one_cubic(line: Floats, table: Floats, start: int, end: int, controls: Floats, at: int) -> float:
+def _one_cubic(
+    line: Floats, table: Floats, start: int, end: int, controls: Floats, at: int
+) -> float:
     """Write the handles that fit best by least squares, and return the greatest miss."""
     length = table[end, 0] - table[start, 0]
     ax, ay, bx, by = table[start, 3], table[start, 4], -table[end, 1], -table[end, 2]
-    x0, y0, cx, cy = line[start, 0], line[start, 1], line[end, 0] - line[start, 0], line[end, 1] - line[start, 1]
+    x0, y0, cx, cy = (
+        line[start, 0],
+        line[start, 1],
+        line[end, 0] - line[start, 0],
+        line[end, 1] - line[start, 1],
+    )
     aa = bb = 0.05
     ab, ar, br = 0.0, 0.05 * length / 3, 0.05 * length / 3
     for i in range(start + 1, end):

@@ -122,14 +122,15 @@ def _ports(
 
     middle = (forward + low + span / 2)[plain]
     flow = middle + (ground.flow_at(outline[plain]) - middle + np.pi / 2) % np.pi - np.pi / 2
-    wish = np.concatenate([flow, arrivals[onward], forward[tips] + np.pi, (forward + interior)[tips] - np.pi])
+    wish = np.concatenate(
+        [flow, arrivals[onward], forward[tips] + np.pi, (forward + interior)[tips] - np.pi]
+    )
     runs_on = np.arange(len(where)) >= len(plain)
     bonus = needs[where] + np.where(runs_on, 0.55, -0.7 * (crowded & ~point)[where])
     swept = np.cumsum((flat.conj() * flat[after]).imag) / 2
-    ports = np.column_stack(
-        [outline[where], (forward + low)[where], span[where], wish, np.where(runs_on, 7, 0.7), bonus,
-         np.append(0, swept)[where], on_rim[where]]
-    )  # fmt: skip
+    angles = (forward + low)[where], span[where], wish, np.where(runs_on, 7, 0.7)
+    behind = np.append(0, swept)[where]
+    ports = np.column_stack([outline[where], *angles, bonus, behind, on_rim[where]])
     order = np.argsort(where, kind="stable")
     order = order[ports[order, _RANGE] >= 0]
     return where[order], ports[order]
@@ -158,7 +159,13 @@ def _on_cubic(cubics: Floats, row: int, t: float) -> tuple[float, float]:
 
 @kernel
 def _score(
-    ports: Floats, pairs: Ints, area: float, ground: Ground, aim: Aim, scores: Floats, cubics: Floats
+    ports: Floats,
+    pairs: Ints,
+    area: float,
+    ground: Ground,
+    aim: Aim,
+    scores: Floats,
+    cubics: Floats,
 ) -> None:
     cells = ground.cells
     for row in range(len(pairs)):
@@ -166,7 +173,10 @@ def _score(
         ax, ay, bx, by = ports[a, _X], ports[a, _Y], ports[b, _X], ports[b, _Y]
         length = math.sqrt((bx - ax) * (bx - ax) + (by - ay) * (by - ay))
         chord = math.atan2(by - ay, bx - ax)
-        wish_a, wish_b = _wrapped(ports[a, _WISH] - chord), _wrapped(ports[b, _WISH] - chord - math.pi)
+        wish_a, wish_b = (
+            _wrapped(ports[a, _WISH] - chord),
+            _wrapped(ports[b, _WISH] - chord - math.pi),
+        )
         firm_a, firm_b = ports[a, _STIFFNESS], ports[b, _STIFFNESS]
         most = min(0.7, length / 45)
         # An arc has opposite angles at its ends; the part that would make an S is mostly refused.

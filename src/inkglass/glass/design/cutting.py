@@ -5,16 +5,21 @@ outside. Small inside discs mean necks and slivers; a small outside one is a cur
 cannot reach. Only nearby points matter, so the work is about linear in the outline's length.
 """
 
+import functools
 import math
-from typing import NamedTuple
+from typing import cast
 
 import numpy as np
 import shapely
 from shapely import Polygon
 
 from inkglass.arrays import Floats, Ints
+from inkglass.errors import InkglassError
+from inkglass.glass.design.rules import Rules
 from inkglass.glass.design.settings import CUTTING_LIMITS, CuttingLimits
+from inkglass.glass.panel import Panel
 from inkglass.jit import device, kernel
+from inkglass.limits import MAX_PIECES
 
 CROSSING, SMALL, NECK, SLIVER, TIGHT, BAY, HOLE = (1 << bit for bit in range(7))
 THIN = CROSSING | SMALL | NECK | SLIVER
@@ -27,62 +32,37 @@ FAULT_NAMES = {
     TIGHT: "tight inside curve",
     BAY: "deep bay",
 }
-UNGROUND_MM = 0.3  # glass left in a corner that the foil hides
 
 
-class Rules(NamedTuple):
-    """`CuttingLimits` for the kernels, to hold for any inset of the outline up to `inset`."""
+def piece_faults(
+    piece: Polygon, limits: CuttingLimits | str = "hand", gap_mm: float = 0.0
+) -> list[str]:
+    """The names of what would stop a glazier cutting `piece`, in millimetres. Empty if nothing.
 
-    radius: float
-    area: float
-    neck_radius: float
-    sliver_radius: float
-    sliver_length: float
-    inside_radius: float
-    bay_ratio: float
-    unground: float
-    inset: float
-
-    @staticmethod
-    def of(limits: CuttingLimits, scale: float = 1.0) -> "Rules":
-        """In lengths of `scale` millimetres."""
-        return Rules(
-            limits.width_mm / 2 / scale,
-            limits.area_mm2 / scale**2,
-            limits.neck_mm / 2 / scale,
-            limits.sliver_width_mm / 2 / scale,
-            limits.sliver_length_mm / scale or math.inf,
-            limits.inside_radius_mm / scale,
-            float(limits.bay_ratio or math.inf),
-            UNGROUND_MM / scale,
-            0.0,
-        )
-
-    def with_margin(self, inset: float) -> "Rules":
-        """Stricter, to allow for coarse sampling and for the curves that replace the samples."""
-        return Rules(
-            self.radius + 0.12,
-            self.area * 1.03,
-            self.neck_radius + 0.15,
-            self.sliver_radius + 0.1,
-            self.sliver_length * 0.97,
-            self.inside_radius * 1.04,
-            self.bay_ratio * 0.9,
-            self.unground * 0.4,
-            inset,
-        )
+    The piece loses half of `gap_mm` all round.
+    """
+    return list(_faults(piece.wkb, limits, gap_mm))
 
 
-def piece_faults(piece: Polygon, limits: CuttingLimits | str = "hand") -> list[str]:
-    """The names of what would stop a glazier cutting `piece`, in millimetres. Empty if nothing."""
+def panel_faults(panel: Panel, limits: CuttingLimits | str = "hand") -> dict[int, list[str]]:
+    """The faults of each piece that has any once it is inset for the panel's metal, by id."""
+    found = {p.id: piece_faults(p.polygon, limits, panel.metal.gap_mm) for p in panel.pieces}
+    return {piece: faults for piece, faults in found.items() if faults}
+
+
+@functools.lru_cache(MAX_PIECES)  # An edit leaves most pieces as they were.
+def _faults(wkb: bytes, limits: CuttingLimits | str, gap_mm: float) -> tuple[str, ...]:
+    if isinstance(limits, str) and limits not in CUTTING_LIMITS:
+        raise InkglassError(f"limits is one of {', '.join(CUTTING_LIMITS)}, not '{limits}'")
+    piece = cast(Polygon, shapely.from_wkb(wkb))
     if piece.is_empty or not piece.is_valid:
-        return [FAULT_NAMES[SMALL if piece.is_empty else CROSSING]]
+        return (FAULT_NAMES[SMALL if piece.is_empty else CROSSING],)
     rules = Rules.of(CUTTING_LIMITS[limits] if isinstance(limits, str) else limits)
-    outline = shapely.orient_polygons(shapely.simplify(piece, 0.005)).exterior
+    outline = shapely.get_exterior_ring(shapely.orient_polygons(piece.simplify(0.005)))
     points = shapely.get_coordinates(shapely.segmentize(outline, 0.4))[:-1]
-    found = survey(points, np.arange(len(points)), rules)[0]
+    found = survey(points, np.arange(len(points)), rules._replace(inset=gap_mm / 2))[0]
     found |= HOLE if piece.interiors and rules.inside_radius else 0
-    return [name for fault, name in FAULT_NAMES.items() if found & fault]
+    return tuple(name for fault, name in FAULT_NAMES.items() if found & fault)
 
 
 def survey(points: Floats, ring: Ints, rules: Rules) -> tuple[int, Ints]:
@@ -189,7 +169,11 @@ def _mark_necks(rules: Rules, table: Floats, flags: Ints) -> None:
     for i in range(count):
         if table[i, _RADIUS] >= rules.neck_radius + rules.inset:
             continue
-        lobe, partner, lobes = max(rules.neck_radius, table[i, _RADIUS] + 0.08), table[i, _PARTNER], 0
+        lobe, partner, lobes = (
+            max(rules.neck_radius, table[i, _RADIUS] + 0.08),
+            table[i, _PARTNER],
+            0,
+        )
         for step in range(-1, 2, 2):
             j = (i + step) % count
             while j != partner and table[j, _RADIUS] < lobe:
@@ -212,7 +196,10 @@ def _mark_slivers(inset: float, rules: Rules, table: Floats, flags: Ints) -> Non
         for i in range(first + 1, last):
             if table[i % count, _RADIUS] >= 0.75 * inset:
                 for end in (first, last % count):
-                    dx, dy = table[i % count, X] - table[end, X], table[i % count, Y] - table[end, Y]
+                    dx, dy = (
+                        table[i % count, X] - table[end, X],
+                        table[i % count, Y] - table[end, Y],
+                    )
                     length = max(length, dx * dx + dy * dy)
         if length > rules.sliver_length * rules.sliver_length:
             for i in range(first + 1, last):

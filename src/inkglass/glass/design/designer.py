@@ -6,15 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 
 from inkglass import progress
-from inkglass.arrays import Bytes, Floats, Ints, Mask
+from inkglass.arrays import Bytes, Ints, Mask
 from inkglass.errors import InkglassError, InkglassWarning
-from inkglass.files.images import ImageSource, read_image
-from inkglass.glass.design.canvas import DETAIL_PIXELS, lay_out, read_mask
-from inkglass.glass.design.cartoon import Cartoon
+from inkglass.files.images import ImageSource
+from inkglass.glass.design.canvas import Marks, lay_out, read_mask
 from inkglass.glass.design.settings import DesignSettings
 from inkglass.glass.library.glass import Glass
 from inkglass.glass.library.library import Library, load_library
@@ -38,6 +36,7 @@ def design_panel(
     matching: MatchingSettings | None = None,
     library: Library | str | Path | None = None,
     subject: ImageSource | Mask | None = None,
+    detail: ImageSource | Mask | None = None,
     labels: Ints | None = None,
     matcher: Matcher | None = None,
     seed: int = 0,
@@ -47,11 +46,14 @@ def design_panel(
 
     `settings` and `matching` default to the `preset`'s, and any of their fields may be a keyword,
     as in ``design_panel(photo, pieces=80, colors=12)``. `library` may be a folder of sheets.
-    `subject` is a rough mask. `labels`, (H, W) integers of any size that cover the image, replace
-    the mean shift, and `matcher` replaces the choice of glass.
+    `subject` is a rough mask, and `detail` one of where more pieces are wanted. `labels`, (H, W)
+    integers, replace the mean shift, and `matcher` replaces the choice of glass. Masks and labels
+    cover the whole image, at any size.
     """
     defaults = load_preset(preset)
-    for_glass = {name: changes.pop(name) for name in MatchingSettings.model_fields if name in changes}
+    for_glass = {
+        name: changes.pop(name) for name in MatchingSettings.model_fields if name in changes
+    }
     settings = (settings or defaults.design).replace(**changes)
     matching = (matching or defaults.matching).replace(**for_glass)
     if labels is not None and not (labels.ndim == 2 and labels.size and labels.dtype.kind in "iu"):
@@ -62,8 +64,8 @@ def design_panel(
         library = load_library(library)
 
     progress.stage("Designing")
-    pixels = read_image(image, enough_pixels=DETAIL_PIXELS)
-    canvas = lay_out(pixels, settings, None if subject is None else read_mask(subject), labels)
+    subject, detail = (None if mask is None else read_mask(mask) for mask in (subject, detail))
+    canvas = lay_out(image, settings, Marks(subject, detail, labels))
     if settings.method == "paper":
         from inkglass.glass.design.classic import draw_as_the_paper
 
@@ -78,7 +80,13 @@ def design_panel(
     count = len(cartoon.grain_degrees)
     if matcher is None:
         glass = choose_glass(
-            cartoon.colours, cartoon.labels, library, matching, seed, cartoon.importance, cartoon.painted
+            cartoon.colours,
+            cartoon.labels,
+            library,
+            matching,
+            seed,
+            cartoon.importance,
+            cartoon.painted,
         )
     elif len(glass := matcher(cartoon.colours, cartoon.labels)) != count:
         raise InkglassError(f"the matcher gave {len(glass)} glasses for {count} pieces")
@@ -87,8 +95,21 @@ def design_panel(
     pieces = tuple(Piece(n, glass[n], grains[n], tuple(offsets[n])) for n in range(count))
     metal = METALS[settings.metal]
     if settings.seam_width:
-        metal = replace(metal, seam_width_mm=settings.seam_width, edge_width_mm=max(settings.seam_width, metal.edge_width_mm))
-    return Panel(*canvas.size_mm, cartoon.seams, pieces, metal, settings.unit, cartoon.paint, canvas.photo)
+        metal = replace(
+            metal,
+            seam_width_mm=settings.seam_width,
+            edge_width_mm=max(settings.seam_width, metal.edge_width_mm),
+        )
+    return Panel(
+        *canvas.size_mm,
+        cartoon.seams,
+        pieces,
+        metal,
+        settings.unit,
+        cartoon.paint,
+        canvas.photo,
+        canvas.photo_box,
+    )
 
 
 def _mention_count(count: int, settings: DesignSettings) -> None:

@@ -11,13 +11,12 @@ import numpy as np
 from shapely import Polygon
 
 from inkglass import progress
-from inkglass.arrays import Floats
+from inkglass.arrays import Floats, Ints, Mask
 from inkglass.glass.design.borders import add_border, joints, within_border
-from inkglass.glass.design.canvas import Canvas, limit_scale
+from inkglass.glass.design.canvas import Canvas
 from inkglass.glass.design.cartoon import Cartoon, in_reading_order, labels_of, long_axes, seams_of
 from inkglass.glass.design.colouring import colours_to_match
-from inkglass.glass.design.curves import fit_cubics
-from inkglass.glass.design.cutting import Rules
+from inkglass.glass.design.curves import FIT_MM, fit_cubics
 from inkglass.glass.design.fairing import even_out, fair
 from inkglass.glass.design.flow import Flow, find_flow
 from inkglass.glass.design.glazier import Glazier
@@ -25,21 +24,15 @@ from inkglass.glass.design.network import OUTSIDE, SPACING, Chain, Network, trac
 from inkglass.glass.design.outlines import Rim, outline_of, pixels_within
 from inkglass.glass.design.painting import paint_panel
 from inkglass.glass.design.planning import Plan, Planner
-from inkglass.glass.design.regions import means
+from inkglass.glass.design.rules import limit_scale, working_rules
 from inkglass.glass.design.scene import Scene, study
-from inkglass.glass.design.settings import CUTTING_LIMITS, CuttingLimits, DesignSettings
+from inkglass.glass.design.settings import DesignSettings
 
-WIDEST_GAP_MM = 1.6
-EDGE_GAP_MM = WIDEST_GAP_MM / 2 + 1
-_FINEST = CuttingLimits(
-    width_mm=4, area_mm2=25, neck_mm=1.5, sliver_width_mm=1.5, inside_radius_mm=0, bay_ratio=0
-)
 _COARSENESS = 4.2
-_FIT_MM = 0.05
 
 
 def draw_as_a_designer(canvas: Canvas, settings: DesignSettings, seed: int) -> Cartoon:
-    rules = _rules(settings)
+    rules = working_rules(settings.limits)
     longest = settings.longest_piece / canvas.scale
     outline = field = outline_of(canvas, settings.shape, rules[1])
     count = min(settings.pieces, max(1, int(outline.area / 300)))
@@ -51,7 +44,9 @@ def draw_as_a_designer(canvas: Canvas, settings: DesignSettings, seed: int) -> C
     scene = study(canvas, settings)
     flow = find_flow(scene, canvas, settings.background, seed)
     planner = Planner(scene, canvas, pixels_within(field, canvas), settings.replace_background)
-    network, plan = _draft(planner, field, flow, count, lambda n, p: Glazier(n, p, flow, rules, longest))
+    network, plan = _draft(
+        planner, field, flow, count, lambda n, p: Glazier(n, p, flow, rules, longest)
+    )
     strips = add_border(network, outline, mitres) if settings.border else []
 
     faces = in_reading_order(network)
@@ -60,16 +55,13 @@ def draw_as_a_designer(canvas: Canvas, settings: DesignSettings, seed: int) -> C
     labels = labels_of(network, faces, canvas)
     painted = plan.face[origins] & ~border
     grain = _grain(network, faces, flow, plan.calm[origins], border)
-    portraits = [
-        (face, np.flatnonzero(painted & (np.bincount(labels[scene.face_pieces == n] + 1, minlength=len(faces) + 1)[1:] > 9)))
-        for n, face in enumerate(scene.faces, 1)
-    ]
+    of_face = np.where(painted, _commonest(scene.face_pieces, labels, len(faces)), 0)
 
     # A suncatcher's smoothed outline falls a little short of the finished size.
     corner, far = np.reshape(outline.bounds, (2, 2))
     millimetres = (network.points - corner) * (canvas.size_mm / (far - corner))
     chains, _ = network.chains()
-    tolerance = _FIT_MM * limit_scale(settings)
+    tolerance = FIT_MM * limit_scale(settings.limits)
     curves = [fit_cubics(millimetres[chain.nodes], tolerance) for chain in chains]
     return Cartoon(
         seams_of(chains, curves, faces),
@@ -78,16 +70,8 @@ def draw_as_a_designer(canvas: Canvas, settings: DesignSettings, seed: int) -> C
         grain,
         np.where(painted, 6, 1 + 2 * plan.subject[origins] * ~border),
         painted,
-        paint_panel(canvas, labels, portraits, list(scene.spots), settings.paint),
+        paint_panel(canvas, scene, labels, of_face, border, settings.paint),
     )
-
-
-def _rules(settings: DesignSettings) -> tuple[Rules, Rules]:
-    """For inner pieces, and for those at the edge, which lose more on one side."""
-    scale = limit_scale(settings)
-    rules = Rules.of(_FINEST if settings.limits == "none" else CUTTING_LIMITS[settings.limits], scale)
-    inner = WIDEST_GAP_MM / 2 / scale
-    return rules.with_margin(inner), rules.with_margin((inner + EDGE_GAP_MM / scale) / 2)
 
 
 def _draft(
@@ -112,10 +96,7 @@ def _draft(
         if allowance >= 2:
             glazier.follow(flow.background.guides(share * field.area / allowance))
         sound = glazier.repair()
-        before = glazier.count
         glazier.thin_out(count)
-        import os
-        if os.environ.get("DBG"): print("  attempt", attempt, "regions", len(plan.colour), "repaired", before, glazier.count, glazier.faulty())
         if best is None or (not sound, glazier.count) < best[0]:
             best = (not sound, glazier.count), glazier
         if sound and (glazier.count <= 1.12 * count or len(plan.colour) == 1):
@@ -161,7 +142,15 @@ def _drawn(
     return glazier
 
 
-def _grain(network: Network, faces: list[int], flow: Flow, calm: Floats, border: Floats) -> Floats:
+def _commonest(numbers: Ints, labels: Ints, count: int) -> Ints:
+    """For each of `count` pieces, which of the (H, W) `numbers` above 0 covers most of it."""
+    tally = np.zeros((count, numbers.max() + 1), int)
+    where = (numbers > 0) & (labels >= 0)
+    np.add.at(tally, (labels[where], numbers[where]), 1)
+    return np.asarray(tally.argmax(axis=1))
+
+
+def _grain(network: Network, faces: list[int], flow: Flow, calm: Mask, border: Mask) -> Floats:
     """Streaks follow a slender piece's length, and otherwise the flow."""
     centres = np.array([network.points[network.faces[face][0]].mean(axis=0) for face in faces])
     angles = np.where(calm, flow.grounds[1].flow_at(centres), flow.grounds[0].flow_at(centres))
@@ -169,12 +158,16 @@ def _grain(network: Network, faces: list[int], flow: Flow, calm: Floats, border:
     return np.asarray(np.degrees(np.angle(long_axes(network, faces) + pull) / 2))
 
 
-def _looseness(chains: list[Chain], network: Network, plan: Plan, scene: Scene, canvas: Canvas) -> Floats:
+def _looseness(
+    chains: list[Chain], network: Network, plan: Plan, scene: Scene, canvas: Canvas
+) -> Floats:
     """Crisp edges that matter are followed closely, and so are the sides of narrow pieces."""
     pixels = np.clip(network.points / canvas.pixel, 0, np.subtract(scene.edges.shape[::-1], 1))
     edges = cv2.dilate(scene.edges, np.ones((3, 3)))[tuple(pixels.astype(int).T[::-1])]
     thickness = {
-        face: 2 * network.area(face) / (SPACING * sum(map(len, rings))) if face != OUTSIDE else np.inf
+        face: 2 * network.area(face) / (SPACING * sum(map(len, rings)))
+        if face != OUTSIDE
+        else np.inf
         for face, rings in network.faces.items()
     }
     sides = np.array([(network.origin(c.left), network.origin(c.right)) for c in chains])
@@ -186,4 +179,4 @@ def _looseness(chains: list[Chain], network: Network, plan: Plan, scene: Scene, 
     loose[plan.face[sides].any(axis=1)] = 0.8
     if scene.ink is not None:
         loose[:] = 0.6
-    return np.clip(np.minimum(loose, 0.3 + 0.16 * room), 0.5, 6)
+    return np.asarray(np.clip(np.minimum(loose, 0.3 + 0.16 * room), 0.5, 6))

@@ -3,12 +3,12 @@
 import cv2
 import numpy as np
 
-from inkglass.arrays import Floats, Mask
+from inkglass.arrays import Bytes, Floats, Mask
 
 
-def disc(radius: float) -> Mask:
+def disc(radius: float) -> Bytes:
     side = 2 * max(1, round(radius)) + 1
-    return np.asarray(cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side)))
+    return np.asarray(cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side)), np.uint8)
 
 
 def is_drawing(luv: Floats, edges: Floats) -> bool:
@@ -19,7 +19,9 @@ def is_drawing(luv: Floats, edges: Floats) -> bool:
     flat = np.rint(luv[::2, ::2][sharp[::2, ::2] == 0] / 6).astype(int) + 32
     shares = np.sort(np.bincount(flat @ [4096, 64, 1]))[::-1] / max(1, len(flat))
     return bool(
-        shaded < 0.15 * sharp.sum() and textured.sum() < 0.5 * sharp.sum() and shares[:12].sum() > 0.93
+        shaded < 0.15 * sharp.sum()
+        and textured.sum() < 0.5 * sharp.sum()
+        and shares[:12].sum() > 0.93
     )
 
 

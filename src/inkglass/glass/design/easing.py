@@ -19,13 +19,13 @@ from inkglass.glass.design.cutting import (
     SMALL,
     THIN,
     TIGHT,
-    Rules,
     X,
     Y,
     measure_ring,
     survey,
 )
 from inkglass.glass.design.network import OUTSIDE, Network
+from inkglass.glass.design.rules import Rules
 from inkglass.jit import kernel
 
 _WEDGE = 0.27  # the sine of half the sharpest point that we open to
@@ -82,7 +82,10 @@ def _push(
         while j < count:
             dx, dy = table[j, X] - table[i, X], table[j, Y] - table[i, Y]
             distance = math.sqrt(dx * dx + dy * dy)
-            if dx * table[i, INWARD_X] + dy * table[i, INWARD_Y] > 0 and (flags[i] | flags[j]) & THIN:
+            if (
+                dx * table[i, INWARD_X] + dy * table[i, INWARD_Y] > 0
+                and (flags[i] | flags[j]) & THIN
+            ):
                 arc = abs(table[j, ALONG] - table[i, ALONG])
                 lacking = max(lacking, min(gap, _WEDGE * min(arc, perimeter - arc)) - distance)
             j += 1 + int(max(0.0, distance - gap) / longest)

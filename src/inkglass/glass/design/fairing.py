@@ -8,7 +8,7 @@ network near the arcs with as little bending as it can, except at the points.
 
 from collections import defaultdict
 from collections.abc import Callable
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 from scipy import sparse
@@ -84,15 +84,20 @@ def _in_order(along: Floats, length: float) -> Floats:
 
 
 def _collapse_short(
-    points: Floats, chains: list[Chain], routes: Routes, ends: Ints, lines: list[Floats], rim: set[int]
+    points: Floats,
+    chains: list[Chain],
+    routes: Routes,
+    ends: Ints,
+    lines: list[Floats],
+    rim: set[int],
 ) -> list[int]:
     """Make two junctions that nearly meet into one crossing. Returns the chains that remain."""
-    faces_at = defaultdict(set)
+    faces_at: defaultdict[int, set[int]] = defaultdict(set)
     for chain, pair in zip(chains, ends.tolist(), strict=True):
         for junction in pair:
             faces_at[junction] |= {chain.left, chain.right}
     spans = np.linalg.norm(points[ends[:, 0]] - points[ends[:, 1]], axis=1)
-    gone, taken = set(), set()
+    gone, taken = set[int](), set[int]()
     for n in np.argsort(spans)[: np.count_nonzero(spans < _SHORTEST_SEAM)].tolist():
         keep, lose = sorted(ends[n].tolist(), key=lambda junction: junction not in rim)
         beside = {chains[n].left, chains[n].right}
@@ -124,7 +129,7 @@ def fair(network: Network, looseness: Looseness, hinge_length: float) -> None:
     straight = np.zeros(len(nodes), bool)
     table = np.empty((len(nodes), 8))
     _fit_arcs(points[nodes], loose**-2.0, bounds, table, targets, bends, straight)
-    for start, end in zip(bounds[:-1], bounds[1:], strict=True):
+    for start, end in pairwise(bounds):
         if pinned[nodes[start]] and pinned[nodes[end - 1]]:
             _unhinge(targets[start:end], straight[start:end], hinge_length)
 
@@ -133,7 +138,7 @@ def fair(network: Network, looseness: Looseness, hinge_length: float) -> None:
     sharp = inner & (bends > _POINT_ANGLE + 0.3 * np.maximum(loose - 1, 0))
     stiffness = ((1.6 + 2.4 * loose) * np.where(straight, 1.6, 1) / SPACING) ** 4
     middles = np.flatnonzero(inner & ~sharp)
-    triples = nodes[middles[:, None] + [-1, 0, 1]]
+    triples = nodes[middles[:, None] + np.arange(-1, 2)]
     weights = np.where(inner, 1.0, 0.2) / loose**2
     bending = (stiffness * weights)[middles]
     network.points = _solve(points, pinned, nodes, targets, weights, triples, bending)
@@ -205,8 +210,10 @@ def _solve(
 ) -> Floats:
     """Minimise the weighted squares of distances to targets and of second differences."""
     hold = np.bincount(nodes, weights, len(points)) + np.where(pinned, 1e9, 1e-9)
-    pull = np.stack([np.bincount(nodes, weights * t, len(points)) for t in targets.T], axis=1)
-    pull += np.where(pinned, 1e9, 1e-9)[:, None] * points
+    pull: Floats = np.stack(
+        [np.bincount(nodes, weights * t, len(points)) for t in targets.T], axis=1
+    )
+    pull = pull + np.where(pinned, 1e9, 1e-9)[:, None] * points
     entries = (np.sqrt(bending)[:, None] * [1, -2, 1]).ravel()
     rows = np.arange(0, triples.size + 1, 3)
     bend = sparse.csr_array((entries, triples.ravel(), rows), shape=(len(triples), len(points)))
@@ -217,7 +224,13 @@ def _solve(
 
 @kernel
 def _fit_arcs(
-    points: Floats, weights: Floats, bounds: Ints, best: Floats, out: Floats, bends: Floats, straight: Ints
+    points: Floats,
+    weights: Floats,
+    bounds: Ints,
+    best: Floats,
+    out: Floats,
+    bends: Floats,
+    straight: Ints,
 ) -> None:
     """Cover each stroke with lines and parabolas, fitted by discrete orthogonal polynomials.
 
@@ -263,7 +276,9 @@ def _fit_arcs(
                 straight[node] = best[end, 4] == 0 and best[end, 7] == 0
                 for axis in range(2):
                     at = 2 + 3 * axis
-                    value = best[end, at] + best[end, at + 1] * t + best[end, at + 2] * (t * t - spread)
+                    value = (
+                        best[end, at] + best[end, at + 1] * t + best[end, at + 2] * (t * t - spread)
+                    )
                     out[node, axis] = (value + out[node, axis]) / 2 if node == end < last else value
             bx, cx, by, cy = best[end, 3], best[end, 4], best[end, 6], best[end, 7]
             turn = abs(np.arctan2(by + 2 * middle * cy, bx + 2 * middle * cx) - leaving)

@@ -33,12 +33,14 @@ def find_flow(scene: Scene, canvas: Canvas, style: str, seed: int) -> Flow:
     colours = cv2.GaussianBlur(colours, (3, 3), 0)
     dx, dy = (cv2.Sobel(colours, cv2.CV_32F, *o, scale=1 / 8 / _CELL) for o in ((1, 0), (0, 1)))
     # The structure tensor, as the edges' direction at twice its angle, and their energy.
-    tensor = np.dstack([p.sum(axis=2) for p in (dy * dy - dx * dx, -2 * dx * dy, dx * dx + dy * dy)])
+    tensor = np.dstack(
+        [p.sum(axis=2) for p in (dy * dy - dx * dx, -2 * dx * dy, dx * dx + dy * dy)]
+    )
     tensor /= np.sqrt(tensor[..., 2:]) + 0.3
     smooth = cv2.GaussianBlur(tensor, (0, 0), 3) + cv2.blur(tensor, (21, 21))
     size = np.hypot(smooth[..., :1], smooth[..., 1:2]) + 0.1 * smooth[..., 2:] + 1e-6
 
-    places = (np.arange(width) + 0.5 + 1j * (np.arange(height)[:, None] + 0.5)) * _CELL
+    places = np.asarray(np.arange(width) + 1j * np.arange(height)[:, None] + 0.5 + 0.5j) * _CELL
     centre = complex(np.average(places, weights=subject + 1e-6))
     level, _, energy = tensor[cv2.dilate(subject, np.ones((5, 5))) == 0].sum(axis=0)
     upright = level < -0.15 * energy and energy > 0.1 * subject.size
@@ -55,6 +57,12 @@ def find_flow(scene: Scene, canvas: Canvas, style: str, seed: int) -> Flow:
     return Flow(background, (own, designed), _obstacles(scene, canvas))
 
 
+def still_flow(size: Floats, obstacles: Floats) -> Flow:
+    """No direction is preferred."""
+    ground = Ground(np.zeros((1, 1, 8), np.float32), _CELL, _HINGE_SHARE * float(size.min()))
+    return Flow(Background("flowing", size, 0, 1, 0), (ground, ground), obstacles)
+
+
 def _obstacles(scene: Scene, canvas: Canvas) -> Floats:
     points = [(spot.x, spot.y) for spot in scene.spots]
     for face in scene.faces:
@@ -64,4 +72,4 @@ def _obstacles(scene: Scene, canvas: Canvas) -> Floats:
             for across in steps
             for down in steps
         ]
-    return np.reshape(points, (-1, 2)) * canvas.pixel
+    return np.asarray(np.reshape(points, (-1, 2)) * canvas.pixel)

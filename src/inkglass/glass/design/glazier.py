@@ -15,11 +15,21 @@ import numpy as np
 from inkglass.arrays import Floats, Ints, Mask
 from inkglass.glass.design.backgrounds import Guide
 from inkglass.glass.design.cuts import Aim, propose_cuts
-from inkglass.glass.design.cutting import BAY, CROSSING, HOLE, SLIVER, SMALL, THIN, TIGHT, Rules, survey
+from inkglass.glass.design.cutting import (
+    BAY,
+    CROSSING,
+    HOLE,
+    SLIVER,
+    SMALL,
+    THIN,
+    TIGHT,
+    survey,
+)
 from inkglass.glass.design.easing import ease
 from inkglass.glass.design.flow import Flow
 from inkglass.glass.design.network import OUTSIDE, Network, Place, resampled, rolled, turns
 from inkglass.glass.design.planning import Plan
+from inkglass.glass.design.rules import Rules
 
 LONG = HOLE << 1
 _CORNER = np.radians(33)
@@ -73,8 +83,10 @@ class Glazier:
 
     def widen(self) -> set[int]:
         """Ease the thin pieces, and merge those that stay thin. Returns the faces that grew."""
-        for face, found in self.faulty().items():  # so that the gaps round islands are seen too
-            while len(self.network.faces[face]) > 1 and not self.plan.calm[self.network.origin(face)]:
+        for face in self.faulty():  # so that the gaps round islands are seen too
+            while (
+                len(self.network.faces[face]) > 1 and not self.plan.calm[self.network.origin(face)]
+            ):
                 if not self._relieve(face, *self.faults(self.network.faces[face]), 0):
                     break
         changed = self._ease([face for face, found in self.faulty().items() if found & THIN], [])
@@ -102,7 +114,9 @@ class Glazier:
                 stubborn = eased[face] >= (2 if found & THIN else 4)
                 if not found:
                     continue
-                if not found & (CROSSING | SMALL) and (halves := self._relieve(face, found, flags, eased[face])):
+                if not found & (CROSSING | SMALL) and (
+                    halves := self._relieve(face, found, flags, eased[face])
+                ):
                     queue += halves
                 elif found & (THIN | TIGHT | BAY) and not found & CROSSING and not stubborn:
                     widen += [face] if found & THIN else []
@@ -186,8 +200,14 @@ class Glazier:
         rings = network.faces[face]
         found, flags = self.faults(rings)
         if found & HOLE and not found & THIN:
-            island = set((min(rings[1:], key=len) if rings[1:] else rings[0][_islands(rings[0])[0]]).tolist())
-            on_it = [f for f, other in network.faces.items() if f not in (face, OUTSIDE) and island & set(other[0].tolist())]
+            island = set(
+                (min(rings[1:], key=len) if rings[1:] else rings[0][_islands(rings[0])[0]]).tolist()
+            )
+            on_it = [
+                f
+                for f, other in network.faces.items()
+                if f not in (face, OUTSIDE) and island & set(other[0].tolist())
+            ]
             return self._merge(face, min(on_it, key=network.area)) if on_it else self._absorb(face)
         if found & THIN == SLIVER and len(rings) == 1 and network.area(face) > 350:
             shift = int(np.argmin(flags & SLIVER))
@@ -221,8 +241,6 @@ class Glazier:
         network = self.network
         ring = network.faces[face][0]
         found, flags = self.faults(network.faces[face])
-        import os
-        if os.environ.get('DBG')=='2': print('absorb',face,found,len(network.faces[face]),round(network.area(face)),network.points[ring[flags>0]][:1].round())
         blamed = flags & (found & CROSSING or found & THIN or found) > 0
         share = np.zeros(len(network.points))
         share[ring] = 0.02 + blamed if blamed.any() else 1
@@ -257,7 +275,11 @@ class Glazier:
         for corner in index[corners][np.argsort(-reflex[corners])]:
             if halves := self._cut(face, aim, needs, index == corner):
                 return halves
-        if found & TIGHT and len(rings) == 1 and (halves := self._bring_to_a_point(face, flags, reflex, needs, aim, eased)):
+        if (
+            found & TIGHT
+            and len(rings) == 1
+            and (halves := self._bring_to_a_point(face, flags, reflex, needs, aim, eased))
+        ):
             return halves
         if found & BAY and (halves := self._cut(face, aim, needs, flags & BAY > 0)):
             return halves
@@ -267,7 +289,9 @@ class Glazier:
             return self._cut(face, Aim(0.8, 0.5, 2.0, 1.5 / np.sqrt(self.network.area(face))))
         return []
 
-    def _bring_to_a_point(self, face: int, flags: Ints, reflex: Floats, needs: Floats, aim: Aim, eased: int) -> list[int]:
+    def _bring_to_a_point(
+        self, face: int, flags: Ints, reflex: Floats, needs: Floats, aim: Aim, eased: int
+    ) -> list[int]:
         """Draw a neighbour's round tip out to a point, and carry a seam on from it."""
         points, ring = self.network.points, self.network.faces[face][0]
         offsets = np.arange(-4, 5)
@@ -275,7 +299,11 @@ class Glazier:
         profile = (1 - np.abs(offsets) / 5) ** 2
         tip = around[np.argmax(reflex[around] @ np.sqrt(profile))]
         nodes = ring[tip]
-        if reflex[tip[1:-1]].sum() < (1.2 if eased else 1.9) or reflex[tip[4]] > 1 or self._rim.take(nodes, mode="clip").any():
+        if (
+            reflex[tip[1:-1]].sum() < (1.2 if eased else 1.9)
+            or reflex[tip[4]] > 1
+            or self._rim.take(nodes, mode="clip").any()
+        ):
             return []
         before = points[nodes]
         outward = before[4] - (before[1] + before[7]) / 2
@@ -329,7 +357,9 @@ class Glazier:
             return []
         before = network.points[nodes]
         for (number, index), node, point in zip((start, end), nodes, line[[0, -1]], strict=True):
-            bend = turns(network.points[rings[number].take(range(index - 1, index + 2), mode="wrap")])
+            bend = turns(
+                network.points[rings[number].take(range(index - 1, index + 2), mode="wrap")]
+            )
             if node not in self._spokes and abs(bend[0]) < 0.1:
                 network.points[node] = point
         share = np.linspace(0, 1, len(line))[1:-1, None]
@@ -358,11 +388,13 @@ class Glazier:
         nodes = network.add_points(between)
         halves = network.cut(face, start, end, nodes)
         for half in halves:
-            found, flags = self.faults(half) if forbidden else survey(network.points, half[0], self._rules_for(half[0]))
-            allowance -= np.count_nonzero(flags & THIN)
+            found, flags = (
+                self.faults(half)
+                if forbidden
+                else survey(network.points, half[0], self._rules_for(half[0]))
+            )
+            allowance -= int(np.count_nonzero(flags & THIN))
             if (allowance < 0 and len(halves) > 1) or found & (CROSSING | SMALL | forbidden):
-                import os
-                if os.environ.get('DBG')=='3' and found&HOLE: print(len(halves),found,allowance,np.flatnonzero(flags&THIN)[:9],np.flatnonzero(flags&HOLE)[[0,-1]],len(flags))
                 network.points = before
                 return []
         for (number, index), spoke in ((start, nodes[0]), (end, nodes[-1])):
@@ -381,7 +413,10 @@ class Glazier:
         order = nodes.tolist()
         for index, node in enumerate(order):
             if node in self._spokes:
-                beyond = set(self._spokes[node]) - {order[index - 1], order[(index + 1) % len(order)]}
+                beyond = set(self._spokes[node]) - {
+                    order[index - 1],
+                    order[(index + 1) % len(order)],
+                }
                 if len(beyond) == 1:
                     dx, dy = points[node] - points[beyond.pop()]
                     headings[index] = np.arctan2(dy, dx)

@@ -19,7 +19,9 @@ _BINS = 8
 _LUV_LOW, _LUV_SPAN = np.array([0, -85, -135]), np.array([100, 260, 245])
 
 
-def merge_down(features: Floats, borders: Borders, cost: Cost, count: int, least: float = 0) -> Ints:
+def merge_down(
+    features: Floats, borders: Borders, cost: Cost, count: int, least: float = 0
+) -> Ints:
     """The new label of each region, when at most `count` remain and no border costs under `least`.
 
     Each round removes cheap borders that are the cheapest for the regions on both sides.

@@ -207,7 +207,7 @@ def respaced(line: Floats, corners: Ints) -> Floats:
 
 
 def trace(labels: Ints) -> Network:
-    """The network along the pixel sides between 4-connected regions. Negative labels are outside."""
+    """The network of pixel sides between 4-connected regions. Negative labels are outside."""
     padded = np.pad(np.maximum(labels, OUTSIDE).astype(np.int32), 1, constant_values=OUTSIDE)
     sides = 2 * sum(np.count_nonzero(np.diff(padded, axis=axis)) for axis in (0, 1))
     corners, found = np.empty(sides, np.int64), np.empty((sides // 4, 2), np.int64)

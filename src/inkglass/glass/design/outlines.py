@@ -5,18 +5,16 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from inkglass.arrays import Floats, Ints, Mask
+from inkglass.arrays import Floats, Mask
 from inkglass.errors import InkglassError
 from inkglass.glass.design.canvas import Canvas
-from inkglass.glass.design.cutting import Rules
 from inkglass.glass.design.network import (
-    OUTSIDE,
-    Network,
     lengths_along,
     resampled,
     respaced,
     turns,
 )
+from inkglass.glass.design.rules import Rules
 
 CORNER = np.radians(20)
 
@@ -46,7 +44,9 @@ def _suncatcher(cutout: Mask, canvas: Canvas, rules: Rules) -> Polygon:
     shape = shape.buffer(0.5 - limb).buffer(limb).buffer(notch).buffer(-notch)
     if shape.is_empty:
         raise InkglassError("the subject is too thin for a suncatcher: try shape rectangle")
-    ring = resampled(shapely.get_coordinates(max(shapely.get_parts(shape), key=shapely.area).exterior))
+    ring = resampled(
+        shapely.get_coordinates(max(shapely.get_parts(shape), key=shapely.area).exterior)
+    )
     points = ring[:-1]
     for _ in range(6):
         points = (np.roll(points, 1, axis=0) + 2 * points + np.roll(points, -1, axis=0)) / 4

@@ -12,8 +12,7 @@ import numpy as np
 from inkglass.arrays import Floats, Ints, Mask
 from inkglass.glass.design.canvas import Canvas
 from inkglass.glass.design.merging import merge_down
-from inkglass.glass.design.network import OUTSIDE
-from inkglass.glass.design.regions import Borders, absorb_small, connected, renumbered, totals
+from inkglass.glass.design.regions import Borders, absorb_small, connected, totals
 from inkglass.glass.design.scene import Scene
 from inkglass.glass.design.tidying import UNCLAIMED, clipped, relaxed, without_threads
 
@@ -36,6 +35,12 @@ class Plan:
     appetite: Floats
     """How much a unit of its area deserves more pieces."""
 
+    @staticmethod
+    def of_colours(colours: Floats) -> "Plan":
+        """For pieces of which nothing else is known."""
+        ones, none = np.ones(len(colours)), np.zeros(len(colours), bool)
+        return Plan(np.zeros((0, 0), int), colours, ones, ones, none, none, ones)
+
     def loss(self, one: int, other: int) -> float:
         """What the picture loses when two regions become one."""
         if one != other and (self.face[one] or self.face[other]):
@@ -50,7 +55,13 @@ class Planner:
         self.scene, self.canvas, self.inside = scene, canvas, inside
         self.colours = scene.colours * _LUV_WEIGHTS
         squares = np.einsum("ijk,ijk->ij", self.colours, self.colours)
-        layers = [self.colours, squares, scene.importance * inside, scene.subject, scene.face_pieces > 0]
+        layers = [
+            self.colours,
+            squares,
+            scene.importance * inside,
+            scene.subject,
+            scene.face_pieces > 0,
+        ]
         self._layers = np.dstack(layers).astype(np.float32, copy=False)
         self._only_subject = only_subject
         labels = scene.labels
@@ -65,12 +76,16 @@ class Planner:
         self._labels = connected(labels) if labels is not scene.labels else labels
 
     def plan(self, count: int, coarseness: float) -> Plan:
-        """At most `count` regions, with no feature much thinner than `coarseness` design lengths."""
+        """At most `count` regions, with nothing much thinner than `coarseness` design lengths."""
         scene, canvas = self.scene, self.canvas
         vague = 1 - np.sqrt(scene.importance)
         drawn = scene.ink is not None
         radius = canvas.pixels(coarseness / 2) * (1 + 1.5 * vague)
-        reach = canvas.pixels(2 if drawn else 0.9 * coarseness) * (1 + 1.5 * vague) * (scene.face_pieces == 0)
+        reach = (
+            canvas.pixels(2 if drawn else 0.9 * coarseness)
+            * (1 + 1.5 * vague)
+            * (scene.face_pieces == 0)
+        )
         pull = (1 - 0.75 * vague) * (0 if drawn else 0.75)
         reach, pull = reach.astype(np.float32), pull.astype(np.float32)
 
@@ -99,8 +114,11 @@ class Planner:
         explained = (area[a] * area[b] / (area[a] + area[b])) ** 0.8 / borders.length**0.5
         importance = np.maximum(mean[a, _IMPORTANCE], mean[b, _IMPORTANCE])
         outline = np.abs(mean[a, _SUBJECT] - mean[b, _SUBJECT]) ** 2
-        worth = np.minimum(seen, 45 + seen / 5) ** 2 * explained * importance * (1 + 5 * outline) / 10
-        return np.where((mean[a, _FACE] > 0.5) | (mean[b, _FACE] > 0.5), 1e5 * area[a].clip(0, area[b]) ** 2, worth)
+        worth = (
+            np.minimum(seen, 45 + seen / 5) ** 2 * explained * importance * (1 + 5 * outline) / 10
+        )
+        round_face = np.maximum(mean[a, _FACE], mean[b, _FACE]) > 0.5
+        return np.asarray(np.where(round_face, 1e5 * np.minimum(area[a], area[b]) ** 2, worth))
 
     def _described(self, labels: Ints) -> Plan:
         sums = totals(labels + 1, self._layers)[1:]
@@ -109,4 +127,6 @@ class Planner:
         face = mean[:, _FACE] > 0.5
         appetite = (0.06 + mean[:, _IMPORTANCE]) * (0.6 + spread / 25) * ~face
         calm = mean[:, _SUBJECT] < 0.35
-        return Plan(labels, mean[:, _COLOUR], mean[:, _IMPORTANCE], mean[:, _SUBJECT], face, calm, appetite)
+        return Plan(
+            labels, mean[:, _COLOUR], mean[:, _IMPORTANCE], mean[:, _SUBJECT], face, calm, appetite
+        )

@@ -1,7 +1,7 @@
 """Faces in the photo, and the outline of each one's piece of glass.
 
-The outline is the closed path round the features that best follows edges and the limit of the skin's colour,
-near the oval that a face's box implies: dynamic programming in polar coordinates.
+The outline is the closed path round the features that best follows edges and the limit of the
+skin's colour, near the oval that a face's box implies: dynamic programming in polar coordinates.
 """
 
 import cv2
@@ -18,10 +18,23 @@ def large_faces(photo: Bytes) -> list[Face]:
     """Clear faces, and doubtful ones that are large and the colour of skin, as old faces are."""
 
     def credible(face: Face) -> bool:
-        (left, top), (right, bottom) = np.maximum(0, [face.at(0.2, 0.2), face.at(0.8, 0.8)]).astype(int)
+        (left, top), (right, bottom) = np.maximum(0, [face.at(0.2, 0.2), face.at(0.8, 0.8)]).astype(
+            int
+        )
         red, green, blue = np.moveaxis(photo[top:bottom, left:right] + 1.0, 2, 0)
-        skin = (green < 0.93 * red) & (green > 0.45 * red) & (blue < 1.08 * green) & (blue > 0.5 * green)
-        least = 0.3 if skin.sum() <= 0.6 * skin.size else 0.0 if face.width < 0.3 * min(photo.shape[:2]) else -0.5
+        skin = (
+            (green < 0.93 * red)
+            & (green > 0.45 * red)
+            & (blue < 1.08 * green)
+            & (blue > 0.5 * green)
+        )
+        least = (
+            0.3
+            if skin.sum() <= 0.6 * skin.size
+            else 0.0
+            if face.width < 0.3 * min(photo.shape[:2])
+            else -0.5
+        )
         return face.score > least
 
     return [face for face in find_faces(photo, least_score=-0.5) if credible(face)]
@@ -31,11 +44,16 @@ def small_faces(detail: Bytes, subject: Mask) -> list[Face]:
     """Faces too small for `large_faces`, from a closer look at the top of the (H, W) `subject`."""
     left, top, width, height = cv2.boundingRect(subject.view(np.uint8))
     height = min(height, round(0.8 * width))
-    zoom = min(np.sqrt(SEARCH_PIXELS / max(1, width * height)), np.sqrt(4 * SEARCH_PIXELS / subject.size))
+    zoom = min(
+        np.sqrt(SEARCH_PIXELS / max(1, width * height)), np.sqrt(4 * SEARCH_PIXELS / subject.size)
+    )
     if min(width, height) * zoom < 80 or zoom**2 * subject.size < 1.8 * SEARCH_PIXELS:
         return []
     ratio = detail.shape[1] / subject.shape[1]
-    part = detail[round(top * ratio) : round((top + height) * ratio), round(left * ratio) : round((left + width) * ratio)]
+    part = detail[
+        round(top * ratio) : round((top + height) * ratio),
+        round(left * ratio) : round((left + width) * ratio),
+    ]
     closer = np.asarray(cv2.resize(part, (round(width * zoom), round(height * zoom))), np.uint8)
     return [
         Face(left + f.left / zoom, top + f.top / zoom, f.width / zoom, f.height / zoom, f.score)
@@ -53,10 +71,12 @@ def face_mask(luv: Floats, face: Face) -> Mask:
     reach = np.linspace(0.3, 1.3, _STEPS)
     places = (centre + spokes[:, None] * reach[:, None]).astype(np.float32)
     soft = cv2.GaussianBlur(luv, (0, 0), max(0.7, face.width / 110))
-    seen = cv2.remap(soft, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    seen = cv2.remap(soft, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
     inner = seen[:, : _STEPS // 4].reshape(-1, 3)
-    unlike = np.linalg.norm((seen - np.median(inner, axis=0)) / (inner.std(axis=0) + [8, 4, 4]), axis=2)
+    unlike = np.linalg.norm(
+        (seen - np.median(inner, axis=0)) / (np.add(inner.std(axis=0), [8, 4, 4])), axis=2
+    )
     skin = np.cumsum(np.clip(1.9 - unlike, -1.5, 0.45), axis=1)
     edge = np.linalg.norm(np.gradient(seen, axis=1), axis=2)
     gain = 0.35 * skin + 2.2 * edge / (edge + 4) - 14 * (reach - 0.98) ** 2

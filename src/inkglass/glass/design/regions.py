@@ -1,8 +1,10 @@
 """Label images: their connected regions, what each holds, and which ones touch."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inkglass.arrays import Floats, Ints
 from inkglass.jit import device, kernel
@@ -10,7 +12,7 @@ from inkglass.jit import device, kernel
 
 def connected(values: Floats | Ints, tolerance: float = 0.5) -> Ints:
     """Labels from 0 that join 4-neighbours whose (H, W[, C]) `values` are within `tolerance`."""
-    labels = np.empty(values.shape[:2], np.int32)
+    labels: Ints = np.empty(values.shape[:2], np.int32)
     channels = np.ascontiguousarray(values, np.float32).reshape(labels.size, -1)
     _join_neighbours(channels, labels.shape[1], float(tolerance) ** 2, labels.reshape(-1))
     return labels
@@ -26,10 +28,10 @@ def resize_labels(labels: Ints, width: int, height: int) -> Ints:
         return labels
     rows = (2 * np.arange(height) + 1) * labels.shape[0] // (2 * height)
     columns = (2 * np.arange(width) + 1) * labels.shape[1] // (2 * width)
-    return labels[:, columns][rows]
+    return np.asarray(labels[:, columns][rows])
 
 
-def totals(labels: Ints, values: Floats) -> Floats:
+def totals(labels: Ints, values: NDArray[Any]) -> Floats:
     """(regions, 1 + C): the pixel count of each region, then its sums of (H, W[, C]) `values`."""
     channels = np.ascontiguousarray(values, np.float32).reshape(labels.size, -1)
     sums = np.zeros((int(labels.max()) + 1, 1 + channels.shape[1]))
@@ -37,7 +39,7 @@ def totals(labels: Ints, values: Floats) -> Floats:
     return sums
 
 
-def means(labels: Ints, values: Floats) -> Floats:
+def means(labels: Ints, values: NDArray[Any]) -> Floats:
     """(regions, C): the mean of (H, W[, C]) `values` in each region."""
     sums = totals(labels, values)
     return sums[:, 1:] / np.maximum(sums[:, :1], 1)
@@ -94,11 +96,11 @@ def absorb_small(labels: Ints, colours: Floats, min_pixels: float) -> Ints:
 
 
 @device
-def _root(parent: Ints, item: int) -> int:
+def _root(parent: Ints, item: Any) -> int:
     while parent[item] != item:
         parent[item] = parent[parent[item]]
         item = parent[item]
-    return item
+    return int(item)
 
 
 @kernel

@@ -17,6 +17,8 @@ from inkglass.glass.design.settings import DesignSettings
 from inkglass.glass.design.subject import find_subject, focus_of
 from inkglass.glass.design.tidying import UNCLAIMED, filled
 
+INTRICATE = 4.0
+
 
 @dataclass(frozen=True)
 class Scene:
@@ -82,7 +84,12 @@ def study(canvas: Canvas, settings: DesignSettings) -> Scene:
 
     sharp = means(labels, np.minimum(focus / 2.5, 1))[:, 0]
     importance = np.where(subject, 1, (0.05 + 0.25 * sharp)[labels]).astype(np.float32)
-    return Scene(photo, colours, labels, edges, subject, importance, faces, face_pieces, tuple(spots), ink)
+    if canvas.intricate is not None:
+        importance[canvas.intricate] = INTRICATE
+        subject = subject | canvas.intricate
+    return Scene(
+        photo, colours, labels, edges, subject, importance, faces, face_pieces, tuple(spots), ink
+    )
 
 
 def _edges(luv: Floats) -> Floats:
@@ -96,4 +103,4 @@ def _off_the_paper(labels: Ints, colours: Floats) -> Mask:
     margin = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
     palette = means(labels, colours)
     paper = np.linalg.norm(palette - palette[np.bincount(margin).argmax()], axis=1) < 8
-    return ~(paper & np.isin(np.arange(len(palette)), margin))[labels]
+    return np.asarray(~(paper & np.isin(np.arange(len(palette)), margin))[labels])

@@ -39,9 +39,8 @@ def segment(
         raise InkglassError("the spatial radius is from 1 to 64, and the colour radius above 0")
     photo = on_white(read_image(image))
     height, width = photo.shape[:2]
-    shrink = np.sqrt(height * width / PAPER_PIXELS)
-    if shrink > 1.15:
-        photo = resized(photo, max(1, round(width / shrink)), max(1, round(height / shrink)))
+    if height * width > 1.32 * PAPER_PIXELS:
+        photo = with_area(photo, PAPER_PIXELS)
     modes = mean_shift(to_luv(photo), spatial_radius, colour_radius)
     labels = absorb_small(connected(modes, colour_radius / 2), modes, min_pixels)
     return resize_labels(labels, width, height)
@@ -58,6 +57,11 @@ def on_white(image: Bytes) -> Bytes:
 def resized(image: Bytes, width: int, height: int) -> Bytes:
     method = cv2.INTER_AREA if width < image.shape[1] else cv2.INTER_CUBIC
     return np.asarray(cv2.resize(image, (width, height), interpolation=method), np.uint8)
+
+
+def with_area(image: Bytes, pixels: float) -> Bytes:
+    factor = np.sqrt(pixels / (image.shape[0] * image.shape[1]))
+    return resized(image, *(max(1, round(side * factor)) for side in image.shape[1::-1]))
 
 
 def to_luv(photo: Bytes) -> Floats:

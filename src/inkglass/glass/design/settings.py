@@ -49,6 +49,9 @@ CUTTING_LIMITS = {
 }
 
 
+LimitsName = Literal["beginner", "hand", "saw", "none"]
+
+
 def side_mm(length: str) -> float:
     millimetres = float(str(parse_length_mm(length)))
     if not SIDE_RANGE_MM[0] <= millimetres <= SIDE_RANGE_MM[1]:
@@ -65,7 +68,7 @@ def sides_mm(size: str) -> tuple[float, float]:
     return side_mm(width), side_mm(sides[1])
 
 
-def face_box(box: str) -> tuple[float, float, float, float]:
+def fractions(box: str) -> tuple[float, float, float, float]:
     """``left,top,right,bottom``, in fractions of the photo."""
     try:
         left, top, right, bottom = (float(side) for side in box.split(","))
@@ -90,7 +93,7 @@ def _as_text(value: object) -> object:
 _Text = Annotated[str, BeforeValidator(_as_text)]
 Side = Annotated[_Text, AfterValidator(lambda text: side_mm(text) and text)]
 Size = Annotated[_Text, AfterValidator(lambda text: sides_mm(text) and text)]
-FaceBox = Annotated[_Text, AfterValidator(lambda text: face_box(text) and text)]
+Fractions = Annotated[_Text, AfterValidator(lambda text: fractions(text) and text)]
 
 
 class DesignSettings(Settings):
@@ -100,8 +103,10 @@ class DesignSettings(Settings):
     """The finished width, such as 40cm or 16in. Without it, the longer side is 500 mm."""
     panel: Size | None = None
     """The finished size, such as 12x16in. The photo is cropped to it, round its subject."""
+    crop: Fractions | None = None
+    """The part of the photo to use: left,top,right,bottom in fractions, such as 0.2,0,0.8,1."""
     shape: Literal["auto", "rectangle", "round", "oval", "arched"] = "auto"
-    """The panel's outline. auto is a rectangle, or the subject's own if transparency surrounds it."""
+    """The outline. auto is a rectangle, or the subject's own if transparency surrounds it."""
     border: Millimetres = Field(default=0, ge=0, le=500)
     """The width of a border of plain glass, such as 20mm or 1in."""
     background: Literal["flowing", "rays", "diamonds"] = "flowing"
@@ -110,9 +115,9 @@ class DesignSettings(Settings):
     """Leave out everything but the subject, and fill the rest with those lines."""
     paint: bool = True
     """Paint faces and small details, which needs a kiln. Otherwise they become foil overlays."""
-    face: tuple[FaceBox, ...] = ()
+    face: tuple[Fractions, ...] = ()
     """A face that was missed, a pet's too: left,top,right,bottom in fractions of the photo."""
-    limits: Literal["beginner", "hand", "saw", "none"] = "hand"
+    limits: LimitsName = "hand"
     """Who cuts the pieces, and so how intricate they may be."""
     longest_piece: Millimetres = Field(default=280, ge=50, le=10_000)
     """No piece is longer than this. The default fits a 12 inch sheet at any angle."""
@@ -121,7 +126,7 @@ class DesignSettings(Settings):
     seam_width: Annotated[Millimetres, Field(ge=0.5, le=12)] | None = None
     """The visible width of a seam. Without it, 2.6 mm for foil and 4.8 mm for came."""
     method: Literal["designer", "paper"] = "designer"
-    """paper merges by histogram and smooths, with no subject, paint, background or cutting limit."""
+    """paper only merges and smooths, with no subject, paint, background or cutting limit."""
     spatial_radius: int = Field(default=7, ge=1, le=64)
     """The mean shift's radius, in pixels at 640x480."""
     colour_radius: float = Field(default=6, ge=0.5, le=100)

@@ -12,11 +12,8 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from inkglass.arrays import Bytes, Floats, Ints, Mask
-from inkglass.errors import InkglassError
 from inkglass.faces import Face
-from inkglass.files.images import ImageSource, read_image
 from inkglass.glass.design.regions import Borders, absorb_small, connected, means, totals
-from inkglass.glass.design.segmentation import on_white
 
 _CELLS_ACROSS = 18
 
@@ -99,7 +96,7 @@ def _salience(
     steps = np.concatenate([np.maximum(apart - 3, 0.05) * crisp, toll])
     ends = np.append(borders.first, edge), np.append(borders.second, np.full(len(edge), count))
     graph = sparse.csr_array((steps, ends), shape=(count + 1, count + 1))
-    remote = csgraph.dijkstra(graph, directed=False, indices=count)[:count]
+    remote = csgraph.dijkstra(graph, directed=False, indices=[count])[0, :count]
     remote = remote / (remote + 15)
 
     central = np.exp(-(((place - 0.5) / 0.42) ** 2).sum(axis=1))

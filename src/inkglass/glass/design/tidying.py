@@ -13,7 +13,7 @@ _SPIRAL = np.sqrt((np.arange(20) + 0.5) / 20) * np.stack([np.cos(_ANGLES), np.si
 
 
 def without_threads(labels: Ints, radius: Floats, tail: int) -> Ints:
-    """Give away what is thinner than twice the (H, W) `radius`, but for a `tail` of that many pixels.
+    """Give away what is thinner than twice the (H, W) `radius`, but for a `tail` in pixels.
 
     Pixels that are `UNCLAIMED` are shared out between their neighbours, along the middle.
     """
@@ -41,7 +41,9 @@ def clipped(labels: Ints, inside: Mask) -> Ints:
 
 def _grown(labels: Ints, within: Ints | None, steps: int) -> Ints:
     padded = np.pad(labels.astype(np.int32), 1, constant_values=UNCLAIMED - 1)
-    allowed = np.zeros(0, np.int32) if within is None else np.pad(within.astype(np.int32), 1).ravel()
+    allowed = (
+        np.zeros(0, np.int32) if within is None else np.pad(within.astype(np.int32), 1).ravel()
+    )
     _grow(padded.ravel(), allowed, padded.shape[1], steps, np.empty(padded.size, np.int32))
     return padded[1:-1, 1:-1]
 
@@ -63,7 +65,9 @@ def _grow(labels: Ints, allowed: Ints, width: int, steps: int, queue: Ints) -> N
             pixel = queue[place]
             for step in (-width, -1, 1, width):
                 near = pixel + step
-                if labels[near] == UNCLAIMED and (not len(allowed) or allowed[near] == labels[pixel]):
+                if labels[near] == UNCLAIMED and (
+                    not len(allowed) or allowed[near] == labels[pixel]
+                ):
                     labels[near], queue[tail] = labels[pixel], near
                     tail += 1
 
@@ -76,7 +80,9 @@ def relaxed(labels: Ints, colours: Floats, pull: Floats, reach: Floats, rounds: 
     """
     labels = renumbered(labels)
     offsets = np.ascontiguousarray(np.concatenate([_SPIRAL, -_SPIRAL], axis=1).T)
-    _relax(labels, colours, means(labels, colours), pull, reach, offsets, np.zeros_like(labels), rounds)
+    _relax(
+        labels, colours, means(labels, colours), pull, reach, offsets, np.zeros_like(labels), rounds
+    )
     return connected(labels)
 
 

@@ -1,0 +1,76 @@
+"""Painting what lies within the subject's pieces: eyes, stripes, veins, the line of a mouth.
+
+A marking is darker than the picture on both sides of it, so a morphological closing finds it and
+ignores the plain edges that seams already draw. It is combed along the picture's own flow, which
+makes a brush stroke of it (after Kang and others, "Coherent line drawing", 2007). Only the most
+telling strokes are traced, and a light wash shades round them.
+"""
+
+import cv2
+import numpy as np
+
+from inkglass.arrays import Floats, Ints, Mask
+from inkglass.glass.design.drawings import disc
+from inkglass.glass.design.easel import Brushwork, Easel, blur
+
+_PIXELS_ACROSS = 680  # the side of a square panel
+_WIDEST = 8
+_MOST_STROKES = 90
+_SHADE_COLOUR = (40, 24, 16)
+
+
+def paint_markings(easel: Easel, labels: Ints, interest: Floats, kiln: bool) -> Brushwork:
+    """`labels` are the pieces and `interest` is from 0 to 1, both (H, W) at the working size."""
+    left, top, width, height = cv2.boundingRect((interest > 0).view(np.uint8))
+    if not width:
+        return Brushwork([], [])
+    zoom = _PIXELS_ACROSS / np.sqrt(labels.size)
+    patch = easel.patch(np.array([left, top, left + width, top + height]), zoom)
+    weight = patch.sample(interest)
+    light = cv2.cvtColor(patch.colours, cv2.COLOR_RGB2GRAY).astype(np.float32) + 30
+    light = _combed(light)
+    closed = cv2.morphologyEx(
+        np.rint(light * 0.89).astype(np.uint8), cv2.MORPH_CLOSE, disc(_WIDEST)
+    )
+    valley = 1 - light * 0.89 / blur(closed.astype(np.float32), 1.5)
+    texture = cv2.blur(np.maximum(valley, 0), (41, 41))
+    depth = valley * weight - 0.2 - 0.7 * texture
+
+    near_seam = patch.sample(_seams(labels))
+    count, strokes = cv2.connectedComponents((depth > 0).view(np.uint8), connectivity=4)
+    on = strokes > 0
+    area, hidden, force = (
+        np.bincount(strokes[on], each, count)
+        for each in (None, near_seam[on], (depth * (1 - near_seam))[on])
+    )
+    worth = force * (hidden < 0.6 * area) / np.maximum(area, 1) ** 0.3
+    chosen = np.zeros(count, bool)
+    chosen[np.argsort(-worth)[:_MOST_STROKES]] = True
+    chosen &= worth > 0.5
+    traced = cv2.dilate(chosen[strokes].view(np.uint8), np.ones((3, 3), np.uint8)) > 0
+    trace = patch.shapes(np.where(traced, depth, -0.1), 6)
+    shade = np.clip(valley - 0.06, 0, 0.4) * 2.0 * blur(weight, 2)
+    return Brushwork(trace, [patch.wash(shade, _SHADE_COLOUR)])
+
+
+def _seams(labels: Ints) -> Mask:
+    pieces, block = labels.astype(np.float32), np.ones((4, 4), np.uint8)
+    return np.asarray(cv2.morphologyEx(pieces, cv2.MORPH_GRADIENT, block) > 0)
+
+
+def _combed(image: Floats) -> Floats:
+    """Blurred along its own edges, and not across them."""
+    height, width = image.shape
+    dx, dy = (cv2.Sobel(image, cv2.CV_32F, *order) for order in ((1, 0), (0, 1)))
+    cosine, sine = (blur(each, 2.5) for each in (dy * dy - dx * dx, -2 * dx * dy))
+    across, down = cv2.polarToCart(np.ones_like(image), cv2.phase(cosine, sine) / 2)
+    y, x = np.indices((height, width), np.float32)
+    for reach in (1.0, 2.0, 3.0):
+        ahead, behind = (
+            cv2.remap(
+                image, x + r * across, y + r * down, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
+            )
+            for r in (reach, -reach)
+        )
+        image = (image + ahead + behind) / 3
+    return blur(image, 0.7)

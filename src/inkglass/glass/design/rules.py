@@ -1,0 +1,72 @@
+"""Cutting limits as numbers for the kernels, with the room that the metal takes."""
+
+import math
+from typing import NamedTuple
+
+from inkglass.glass.design.settings import CUTTING_LIMITS, CuttingLimits
+
+UNGROUND_MM = 0.3  # glass left in a corner that the foil hides
+_WIDEST_GAP_MM = 1.6
+_EDGE_CAME_MM = 1.0
+_FINEST = CuttingLimits(
+    width_mm=4, area_mm2=25, neck_mm=1.5, sliver_width_mm=1.5, inside_radius_mm=0, bay_ratio=0
+)
+
+
+class Rules(NamedTuple):
+    """`CuttingLimits` for the kernels, to hold for any inset of the outline up to `inset`."""
+
+    radius: float
+    area: float
+    neck_radius: float
+    sliver_radius: float
+    sliver_length: float
+    inside_radius: float
+    bay_ratio: float
+    unground: float
+    inset: float
+
+    @staticmethod
+    def of(limits: CuttingLimits, scale: float = 1.0) -> "Rules":
+        """In lengths of `scale` millimetres."""
+        return Rules(
+            limits.width_mm / 2 / scale,
+            limits.area_mm2 / scale**2,
+            limits.neck_mm / 2 / scale,
+            limits.sliver_width_mm / 2 / scale,
+            limits.sliver_length_mm / scale or math.inf,
+            limits.inside_radius_mm / scale,
+            float(limits.bay_ratio or math.inf),
+            UNGROUND_MM / scale,
+            0.0,
+        )
+
+    def with_margin(self, inset: float) -> "Rules":
+        """Stricter, to allow for coarse sampling and for the curves that replace the samples."""
+        return Rules(
+            self.radius + 0.12,
+            self.area * 1.03,
+            self.neck_radius + 0.15,
+            self.sliver_radius + 0.1,
+            self.sliver_length * 0.97,
+            self.inside_radius * 1.04,
+            self.bay_ratio * 0.9,
+            self.unground * 0.4,
+            inset,
+        )
+
+
+def limit_scale(limits: str) -> float:
+    """How much coarser the cutting limits are than those for hand cutting."""
+    return max(CUTTING_LIMITS[limits].width_mm, _FINEST.width_mm) / 6
+
+
+def working_rules(limits: str) -> tuple[Rules, Rules]:
+    """In design lengths: for inner pieces, and for those at the edge, which lose more on one side.
+
+    They leave room for came, so that a design serves for either metal.
+    """
+    scale = limit_scale(limits)
+    rules = Rules.of(_FINEST if limits == "none" else CUTTING_LIMITS[limits], scale)
+    inset = _WIDEST_GAP_MM / 2 / scale
+    return rules.with_margin(inset), rules.with_margin(inset + _EDGE_CAME_MM / 2 / scale)
