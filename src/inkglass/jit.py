@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import caching, event
+from numba.core.runtime import rtsys
 
 from inkglass import progress
 
@@ -45,6 +46,12 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
     def _index_key(self, signature: object, codegen: object) -> tuple[object, str]:
         digest = hashlib.sha256(repr([*_ingredients(self._py_func, set())]).encode()).hexdigest()
         return super()._index_key(signature, codegen), digest
+
+    def load_overload(self, signature: object, context: object) -> object:
+        """Numba's own imports its whole compiler first, which a cached kernel does not need."""
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
 
 def _cached(function: Function, parallel: bool) -> Function:

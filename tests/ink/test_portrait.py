@@ -105,7 +105,7 @@ def test_a_faded_border_is_not_outlined():
 
 
 def test_irises_are_drawn_on_the_eyes_and_hidden_from_behind(head):
-    strokes = draw_portrait(head, style="lines").strokes
+    strokes = draw_portrait(head, style=STYLES["pen"].replace(features={"lips": 0})).strokes
     drawn = strokes.positions[per_point(strokes.starts, strokes.kinds == Kind.FEATURE)]
     left, right = head.mesh.landmarks[:2]
     for eye, side in (left, -1), (right, 1):

@@ -1,5 +1,7 @@
 """The command line. It parses flags, calls the public API and reports; it holds no algorithm."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -29,6 +31,10 @@ def _build_app() -> App:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if arguments is None:
+        # Imports make many objects and no garbage; searching them would cost 0.2 s.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     try:
         _build_app()(arguments, print_error=False, exit_on_error=False)
     except (InkglassError, CycloptsError) as error:

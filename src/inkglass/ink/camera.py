@@ -63,6 +63,15 @@ class Camera:
         return np.ascontiguousarray(project(positions, self.page_from_model, 1 / _NEAREST)[:, :2])
 
 
+def looking_along(towards_eye: Floats) -> Floats:
+    """(4, 4) a rotation, for `project`, that takes this unit direction to +z."""
+    x, y, z = towards_eye
+    matrix = np.eye(4, dtype=np.float32)
+    pitch, yaw = math.atan2(y, math.hypot(x, z)), math.atan2(-x, z)
+    matrix[:3, :3] = _about(0, math.degrees(pitch)) @ _about(1, math.degrees(yaw))
+    return matrix
+
+
 def _about(axis: int, degrees: float) -> Floats:
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     first, second = (axis + 1) % 3, (axis + 2) % 3

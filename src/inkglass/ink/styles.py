@@ -59,7 +59,7 @@ class Style(Settings):
 
 
 STYLES = {
-    "lines": Style(features=Features(lips=0)),
+    "lines": Style(features=Features(lips=0), surface=SurfaceSettings(feature_size=0.008)),
     "pen": Style(
         lines=_FEWER_LINES,
         outline=Outline(faintest=1, thinnest=0.3),
@@ -67,9 +67,13 @@ STYLES = {
     ),
     "hatch": Style(
         tip="nib",
-        light=Light(color=0.6),
-        outline=Outline(width=3.2, faintest=1),
-        hatch=Hatch(enabled=True, angles=(55, -20), spacing=6, weight=0.8, length=200, reach=0.07),
+        light=Light(exposure=1.4, color=0.8),
+        lines=_FEWER_LINES,
+        outline=Outline(width=3.4, faintest=1),
+        tone=Tone(enabled=True, angles=(55,), bend=0.4, spacing=7, weight=0.8, length=200),
+        hatch=Hatch(
+            enabled=True, angles=(55, -20), bend=0.4, spacing=7, weight=0.8, length=200, reach=0.06
+        ),
     ),
     "sketch": Style(
         ink="#3a2115",

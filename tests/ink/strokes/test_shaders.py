@@ -82,7 +82,7 @@ def test_over_sketching_offsets_each_point_along_its_normal_as_in_equation_11():
     assert np.quantile(offsets, [0, 0.5, 1]) == pytest.approx([0, 0.5, 1], abs=0.08)
 
 
-@pytest.mark.parametrize("on", itertools.product([False, True], repeat=3))
+@pytest.mark.parametrize("on", [*itertools.product([False, True], repeat=3)])
 def test_the_three_shaders_combine_freely(head, on):
     kinds = {"tone": Kind.TONE, "hatch": Kind.HATCH, "sketch": Kind.SKETCH}
     switches = {name: {"enabled": each} for name, each in zip(kinds, on, strict=True)}

@@ -34,9 +34,12 @@ def ink_cover(strokes: Strokes, page: tuple[float, float], size: int) -> Bytes:
     workers = thread_count() if len(table) * size > _POINTS_WORTH_THREADS * 1000 else 1
 
     def draw(worker: int) -> None:
-        band = np.empty((band_height * width, 3), np.float32)
+        band, earlier = (
+            np.zeros(band_height * width, np.float32),
+            np.zeros((band_height * width, 2), np.float32),
+        )
         spans = np.empty((len(strokes.starts) - 1, 2), np.float32)
-        _draw_bands(strokes.starts, table, worker, workers, band, spans, cover)
+        _draw_bands(strokes.starts, table, worker, workers, band, earlier, spans, cover)
 
     map_in_threads(draw, range(workers))
     return cover
@@ -63,11 +66,12 @@ def _draw_bands(
     worker: int,
     workers: int,
     band: Floats,
+    earlier: Floats,
     spans: Floats,
     cover: Bytes,
 ) -> None:
-    """A row of `band` holds a pixel's cover before the last stroke that touched it, its cover now,
-    and that stroke's number."""
+    """`band` is each pixel's cover. `earlier` is the last stroke that touched it, and its cover
+    before that stroke."""
     height, width = cover.shape
     band_height = len(band) // width
     zero, half, one = np.float32(0), np.float32(0.5), np.float32(1)
@@ -76,15 +80,13 @@ def _draw_bands(
         for point in range(starts[stroke], starts[stroke + 1]):
             spans[stroke, 0] = min(spans[stroke, 0], table[point, 1] - table[point, 2] - one)
             spans[stroke, 1] = max(spans[stroke, 1], table[point, 1] + table[point, 2] + one)
-    flat, pixels = band.reshape(-1), cover.reshape(-1)
+    pixels, tag = cover.reshape(-1), zero
     for top in range(worker * band_height, height, workers * band_height):
         bottom = min(top + band_height, height)
-        for at in range(len(flat)):
-            flat[at] = zero
         for stroke in range(len(spans)):
             if spans[stroke, 1] < top or spans[stroke, 0] > bottom:
                 continue
-            tag = np.float32(stroke + 1)
+            tag = tag % np.float32(1 << 24) + one
             for a in range(np.uint64(starts[stroke]), np.uint64(starts[stroke + 1] - 1)):
                 b = a + np.uint64(1)
                 x, y, radius, opacity = table[a, 0], table[a, 1], table[a, 2], table[a, 3]
@@ -93,22 +95,30 @@ def _draw_bands(
                 reach = max(radius, table[b, 2]) + half
                 first_row = max(int(y + min(dy, zero) - reach + one), top)
                 last_row = min(int(y + max(dy, zero) + reach), bottom - 1)
-                left = max(int(x + min(dx, zero) - reach + one), 0)
-                right = min(int(x + max(dx, zero) + reach), width - 1)
+                if first_row > last_row:
+                    continue
+                leftmost = max(x + min(dx, zero) - reach + one, zero)
+                rightmost = min(x + max(dx, zero) + reach + one, np.float32(width))
                 inverse = one / (dx * dx + dy * dy + np.float32(1e-9))
+                # Each row is searched only where it crosses the strip that holds the capsule.
+                rise = dy if abs(dy) > np.float32(1e-3) else np.float32(1e-3)
+                slope = dx / rise
+                strip = reach * np.sqrt(one + slope * slope)
                 for line in range(first_row, last_row + 1):
                     py = np.float32(line) - y
-                    for column in range(left, right + 1):
+                    left = int(max(x + slope * py - strip + one, leftmost))
+                    for column in range(left, int(min(x + slope * py + strip + one, rightmost))):
                         px = np.float32(column) - x
                         t = min(max((px * dx + py * dy) * inverse, zero), one)
                         ex, ey, r = px - t * dx, py - t * dy, radius + t * widening
                         inside = min(r + half - np.sqrt(ex * ex + ey * ey), min(r + r, one))
                         amount = max(inside, zero) * (opacity + t * darkening)
                         pixel = np.uint64((line - top) * width + column)
-                        now = band[pixel, 1]
-                        before = band[pixel, 0] if band[pixel, 2] == tag else now
-                        band[pixel, 0], band[pixel, 2] = before, tag
-                        band[pixel, 1] = max(now, before + amount * (one - before))
+                        now, before = band[pixel], earlier[pixel, 1]
+                        before = before if earlier[pixel, 0] == tag else now
+                        earlier[pixel, 0], earlier[pixel, 1] = tag, before
+                        band[pixel] = max(now, before + amount * (one - before))
         target = pixels[top * width : bottom * width]
         for at in range(len(target)):
-            target[at] = np.uint8(band[at, 1] * np.float32(255) + half)
+            target[at] = np.uint8(band[at] * np.float32(255) + half)
+            band[at] = zero

@@ -4,8 +4,8 @@ The paper compares every path with every other. Ours arrive already chained thro
 edges, and each end looks only at its few nearest, so the work is linear but for a tree's logarithm.
 """
 
+import cv2
 import numpy as np
-from scipy.spatial import KDTree
 
 from inkglass.arrays import Floats, Ints, Mask
 from inkglass.ink.lines.settings import Chaining
@@ -14,6 +14,7 @@ from inkglass.ink.vectors import dots, lengths, units
 from inkglass.jit import kernel
 
 _NEIGHBOURS = 8
+_EXACT_TREE = {"algorithm": 4}  # FLANN's single k-d tree. SciPy's would add 0.3 s of imports.
 _DIRECTION_SEGMENTS = 8  # later weights are under 1/256
 
 
@@ -57,9 +58,10 @@ def chain(starts: Ints, positions: Floats, free: Mask, settings: Chaining) -> tu
 
 
 def _ranked_pairs(tips: Floats, outward: Floats, open_ends: Ints, settings: Chaining) -> Ints:
-    tree = KDTree(tips[open_ends])
-    distances, found = tree.query(tree.data, _NEIGHBOURS, distance_upper_bound=settings.gap)
-    rows, columns = np.nonzero(np.isfinite(distances))
+    places = np.ascontiguousarray(tips[open_ends], np.float32)
+    tree = cv2.flann.Index(places, _EXACT_TREE)
+    found, squares = tree.knnSearch(places, min(_NEIGHBOURS, len(places)), params={"checks": -1})
+    rows, columns = np.nonzero(np.asarray(squares) < settings.gap**2)
     one, other = open_ends[rows], open_ends[np.asarray(found)[rows, columns]]
     gaps = tips[other] - tips[one]
     apart, cosines = lengths(gaps), -dots(outward[one], outward[other])

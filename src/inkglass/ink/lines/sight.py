@@ -59,7 +59,9 @@ class Sight:
         `allowance` model sizes."""
         lifted = self.camera.project(positions + np.float32(_LIFT) * normals)
         lifted[:, 2] += _ADVANCE + allowance
-        return ~hidden(self.projected, self.surface.topology.faces, lifted)
+        on_page = np.array([[1], [-1], [self.camera.scale]], np.float32) / self.camera.scale
+        page_normals = normals @ (on_page * self.camera.camera_from_model).T
+        return ~hidden(self.projected, self.surface.topology.faces, lifted, page_normals)
 
 
 def _planar_table(surface: Surface) -> Floats:

@@ -20,6 +20,7 @@ from inkglass.ink.surface.streamlines import trace_streamlines
 from inkglass.ink.surface.surface import Surface
 from inkglass.ink.vectors import dot, ease, row, units
 from inkglass.jit import device, kernel
+from inkglass.threads import map_in_threads
 
 _DARKEST = 0.9  # the share of paper that the darkest tone covers
 _FIRST_MARK = 0.05  # the share of ink at which a layer's strokes begin
@@ -54,7 +55,7 @@ def hatch_tone(canvas: Canvas, darkness: Floats, settings: Hatching, kind: Kind)
     sight = canvas.sight
     darkness = darkness * sight.surface.mesh.presence * (sight.facing > -0.1)
     covers = _layer_covers(darkness, sight.surface, settings)
-    laid = [_lay(canvas, settings, layer, cover) for layer, cover in enumerate(covers)]
+    laid = map_in_threads(lambda n: _lay(canvas, settings, n, covers[n]), range(len(covers)))
     numbers, breaks, positions, normals, drifts, widths = map(
         np.concatenate, zip(*laid, strict=True)
     )

@@ -11,11 +11,10 @@ import numpy as np
 from inkglass.arrays import Floats
 from inkglass.ink.lines.sight import Sight
 from inkglass.ink.strokes.settings import Light
-from inkglass.ink.surface.occlusion import lit, openness
+from inkglass.ink.surface.occlusion import openness
+from inkglass.ink.surface.shadows import cast_shadow
 from inkglass.ink.surface.surface import Surface
 from inkglass.ink.vectors import ease
-
-_PENUMBRA = 0.009  # model sizes
 
 
 def towards_lamp(sight: Sight, light: Light) -> Floats:
@@ -33,9 +32,8 @@ def darkness(sight: Sight, light: Light) -> Floats:
     cosines = normals @ lamp
     direct = np.clip((cosines + 0.15) / 1.15, 0, 1)
     if light.shadows:
-        _, reached = lit(surface, lamp, quick=True)
-        shadowed = (~reached).astype(np.float32) * ease(cosines, -0.15, 0.25)
-        direct *= 1 - 0.8 * light.shadows * surface.topology.blur(shadowed, _PENUMBRA)
+        shadow = cast_shadow(surface, lamp, (sight.facing > -0.2) & (direct > 0))
+        direct *= 1 - 0.8 * light.shadows * shadow
     brightness = 0.8 * direct + 0.2 + 0.14 * np.maximum(sight.facing, 0)
     if light.occlusion:
         brightness *= surface.once(_hollows) ** np.float32(light.occlusion)

@@ -5,20 +5,15 @@ moved and stretched to follow whatever grooves and dark lines there are, and sta
 there are none. Lengths here are in eye spans, the distance between the two eyes.
 """
 
-import itertools
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage
-from scipy.interpolate import LinearNDInterpolator
 
 from inkglass.arrays import Floats
-from inkglass.ink.surface.occlusion import hidden
+from inkglass.ink.surface.patch import Patch, gaussian
 from inkglass.ink.surface.surface import Surface
-from inkglass.ink.vectors import ease
 
 IRIS_RADIUS = 0.092
-_PIXEL = 0.008
 
 
 @dataclass(frozen=True)
@@ -51,46 +46,6 @@ def _arc(
     return np.asarray(y + slant * across + height * bulge)
 
 
-class Patch:
-    """The front view around one landmark, as images of depth, grooves and colour."""
-
-    def __init__(self, surface: Surface, centre: Floats, span: float, half_size: Floats) -> None:
-        self.centre, self.span, self._half_size = centre, span, half_size
-        self.outward = -1.0 if centre[0] < np.mean(_landmarks(surface)[:2, 0]) - span / 4 else 1.0
-        mesh = surface.mesh
-        local = self.local(mesh.vertices)
-        near = np.max(np.abs(local) - [*(half_size + 0.12), 0.8], axis=1) < 0
-        lifted = mesh.vertices[near] + np.array([0, 0, 0.002], np.float32)
-        near[near] = ~hidden(mesh.vertices, surface.topology.faces, lifted)
-        lightness = np.zeros(len(local)) if mesh.albedo is None else np.log(mesh.albedo + 0.01)
-        # The corners make the triangulation cover the patch, even across a hole.
-        corners = np.array(list(itertools.product((-2, 2), repeat=2)))
-        values = np.column_stack([local[:, 2], lightness])[near]
-        values = np.vstack(
-            [values, np.tile(np.median(values, axis=0) if near.any() else [0, 0], (4, 1))]
-        )
-        grid = np.meshgrid(*(np.arange(-half, half, _PIXEL) for half in half_size))
-        images = LinearNDInterpolator(np.vstack([local[near, :2], corners]), values)(*grid)
-        self.depth, self.lightness = images[..., 0], images[..., 1]
-        self.grooves = ndimage.gaussian_filter(self.depth, (1.5, 3), order=(2, 0)) / _PIXEL**2
-        self.dark_lines = ndimage.gaussian_filter(self.lightness, (2, 3), order=(2, 0)) * 300
-        self._smooth_depth = ndimage.gaussian_filter(self.depth, 3.5)
-
-    def local(self, positions: Floats) -> Floats:
-        return np.asarray((positions - self.centre) / self.span * [self.outward, 1, 1])
-
-    def read(self, image: Floats, x: Floats, y: Floats) -> Floats:
-        rows, columns = np.broadcast_arrays(y + self._half_size[1], x + self._half_size[0])
-        return ndimage.map_coordinates(
-            image, np.array([rows, columns]) / _PIXEL, order=1, mode="nearest"
-        )
-
-    def on_surface(self, x: Floats, y: Floats) -> Floats:
-        """(N, 3) model positions."""
-        local = np.column_stack([self.outward * x, y, self.read(self._smooth_depth, x, y)])
-        return np.asarray(self.centre + local * self.span, np.float32)
-
-
 @dataclass(frozen=True, eq=False)
 class Eye:
     patch: Patch
@@ -120,23 +75,19 @@ class Face:
     mouth: Mouth
 
 
-def _landmarks(surface: Surface) -> Floats:
-    assert surface.mesh.landmarks is not None
-    return surface.mesh.landmarks
-
-
 def fit_face(surface: Surface) -> Face:
     """For a surface that has landmarks."""
-    landmarks = _landmarks(surface)
+    mesh, landmarks = surface.mesh, surface.mesh.landmarks
+    assert landmarks is not None
     span = float(np.linalg.norm(landmarks[1] - landmarks[0]))
-    one, other = (Patch(surface, eye, span, np.array([0.4, 0.3])) for eye in landmarks[:2])
+    one, other = (Patch(mesh, landmarks[n], span, (0.4, 0.3), 2 * n - 1) for n in range(2))
     lids, is_open = _fit_lids([one, other])
     gaze = _fit_gaze([one, other], lids)
     eyes = [Eye(each, lids, (lids.x + each.outward * gaze[0], gaze[1])) for each in (one, other)]
     return Face(
         (eyes[0], eyes[1]),
         is_open,
-        _fit_mouth(Patch(surface, landmarks[3], span, np.array([0.6, 0.36]))),
+        _fit_mouth(Patch(mesh, landmarks[3], span, (0.6, 0.36), 1)),
     )
 
 
@@ -154,8 +105,8 @@ def _fit_lids(patches: list[Patch]) -> tuple[Almond, bool]:
     dark_lines = np.mean([np.tanh(patch.dark_lines / 25) for patch in patches], axis=0)
     lightness = np.mean([patch.lightness for patch in patches], axis=0)
     # Where there is colour, the iris says best where the eye is: a dark spot with lighter sides.
-    spots = np.tanh(200 * ndimage.gaussian_filter(lightness, (3, 8), order=(0, 2)))
-    lower_edges = np.tanh(-12 * ndimage.gaussian_filter(lightness, (2, 4), order=(1, 0)))
+    spots = np.tanh(200 * gaussian(lightness, (3, 8), (0, 2)))
+    lower_edges = np.tanh(-12 * gaussian(lightness, (2, 4), (1, 0)))
 
     def along(image: Floats, heights: Floats) -> Floats:
         arcs = _arc(across, y, heights[:, None], slant)
@@ -189,7 +140,7 @@ def _fit_gaze(patches: list[Patch], lids: Almond) -> tuple[float, float]:
     y = lids.y + 0.62 * (lids.rise - lids.drop) + 0.004
     lightness = np.zeros(len(shifts))
     for patch in patches:
-        blurred = ndimage.gaussian_filter(patch.lightness, (2, 5))
+        blurred = gaussian(patch.lightness, (2, 5))
         lightness += patch.read(blurred, lids.x + patch.outward * shifts, np.array(y - 0.02))
     return float(shifts[np.argmin(lightness + (shifts / 0.1) ** 2)]), y
 
@@ -208,10 +159,7 @@ def _fit_mouth(patch: Patch) -> Mouth:
     def lip(sign: int, usual: float) -> float:
         """To where the lip rolls over into skin, or its colour ends."""
         heights = usual * np.linspace(0.85, 1.3, 10)[:, None]
-        rim = (
-            ndimage.gaussian_filter(patch.lightness, 2, order=(1, 0)) * sign * 8
-            - patch.grooves / 25
-        )
+        rim = gaussian(patch.lightness, (2, 2), (1, 0)) * sign * 8 - patch.grooves / 25
         found = patch.read(rim, x[6:-6], level + sign * heights).mean(axis=1)
         return float(heights[np.argmax(found - 3 * (heights[:, 0] / usual - 1) ** 2), 0])
 
@@ -220,10 +168,10 @@ def _fit_mouth(patch: Patch) -> Mouth:
 
 def eye_clearance(surface: Surface) -> Floats:
     """(V,) how far each vertex is outside the nearer eye's lids. The crease above an eye is worth
-    keeping and the lashes below it are not, so distances above count double."""
+    keeping and the lashes below it are not, so distances above count for more."""
     clearance = np.ones(len(surface.mesh.vertices), np.float32)
     for eye in surface.once(fit_face).eyes:
         x, y, z = eye.patch.local(surface.mesh.vertices).T
-        outside = -eye.lids.depth_inside(x, y) * np.where(y > eye.lids.y, 2, 1)
+        outside = -eye.lids.depth_inside(x, y) * np.where(y > eye.lids.y, 2, 0.55)
         np.minimum(clearance, outside, out=clearance, where=z > -0.5)
     return clearance
