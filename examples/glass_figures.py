@@ -1,9 +1,9 @@
 """Draw the pictures of docs/glass.md and docs/light.md: python examples/glass_figures.py"""
 
 from dataclasses import replace
-from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageFont
+from figures import save_figure
+from PIL import Image
 
 import inkglass
 from inkglass.demo.photos import sample_photos
@@ -12,24 +12,6 @@ from inkglass.glass.panel import Metal
 from inkglass.glass.presets import load_preset
 from inkglass.glass.window.catalogue import draw_swatch, select_glasses
 from inkglass.glass.window.scenes import SCENE_NAMES
-
-IMAGES = Path(__file__).parents[1] / "docs" / "images"
-CAPTION_PX = 24
-
-
-def save_figure(name, pictures, columns, width):
-    """Captioned pictures of one shape, in rows."""
-    first = next(iter(pictures.values()))
-    size = width, round(width * first.height / first.width)
-    across, down = width + 4, size[1] + CAPTION_PX
-    figure = Image.new("RGB", (columns * across - 4, -(-len(pictures) // columns) * down), "white")
-    for index, (caption, picture) in enumerate(pictures.items()):
-        left, top = index % columns * across, index // columns * down
-        figure.paste(picture.resize(size, Image.LANCZOS), (left, top))
-        place = left, top + size[1] + 3
-        ImageDraw.Draw(figure).text(place, caption, "black", ImageFont.load_default(14))
-    IMAGES.mkdir(exist_ok=True)
-    figure.save(IMAGES / name, quality=84)
 
 
 def matching(photo):

@@ -10,6 +10,7 @@ import numba
 import numpy as np
 from numba.core import caching, event
 from numba.core.runtime import rtsys
+from numba.extending import register_jitable
 
 from inkglass import progress
 
@@ -73,6 +74,15 @@ def parallel_kernel(function: Function) -> Function:
 def device(function: Function) -> Function:
     """A helper that only kernels call. It compiles sooner, but cannot be called from Python."""
     return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+INLINE_OPTIONS = {"forceinline": True, "fastmath": True, "error_model": "numpy"}
+
+
+def inlined(function: Function) -> Function:
+    """Leave a function as it is for Python, and inline it into kernels, whose loops can then be
+    vectorised."""
+    return cast(Function, register_jitable(**INLINE_OPTIONS)(function))
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

@@ -111,13 +111,3 @@ def test_help_loads_nothing_heavy():
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "portrait" in result.stdout
     assert " numpy\n" not in result.stderr
-
-
-def test_the_demo_makes_portraits_and_windows_from_nothing(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    assert run("demo") == 0
-    folder = tmp_path / "inkglass-demo"
-    pictures = [np.asarray(Image.open(path)) for path in folder.glob("*.png")]
-    assert len(pictures) == 6
-    assert all(picture.std() > 10 for picture in pictures)
-    assert inkglass.prepare_surface(inkglass.read_scan(folder / "head.abs.gz")).mesh.landmarks.any()

@@ -1,3 +1,4 @@
+import io
 import itertools
 import pickle
 from dataclasses import replace
@@ -5,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import shapes
+from PIL import Image
 
 import inkglass
 from inkglass import View, draw_portrait
@@ -161,3 +163,9 @@ def test_a_face_swings_and_an_object_turns_right_round(head):
 
     assert yaws(head) == pytest.approx([5, 35, 5, -25])
     assert yaws(shapes.torus()) == pytest.approx([5, 95, 185, 275])
+
+
+def test_a_drawing_displays_itself_in_jupyter():
+    drawing = draw_portrait(shapes.sphere())
+    shown = Image.open(io.BytesIO(drawing._repr_png_()))
+    assert np.array_equal(shown, drawing.to_image(800))

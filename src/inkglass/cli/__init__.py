@@ -15,6 +15,7 @@ _COMMANDS = {
     "glass": "Turn a photo into a lit stained-glass window.",
     "library": "Draw a catalogue of the built-in glass, or of a folder of sheets.",
     "pattern": "Write the cutting pattern for a photo or a panel.",
+    "studio": "Pose, light and edit in the browser.",
     "demo": "Make sample portraits and windows, with no input and no download.",
 }
 

@@ -1,5 +1,6 @@
 """Strokes on a page: what every output of a portrait is made from."""
 
+import io
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -78,6 +79,12 @@ class Drawing:
         from inkglass.ink.export.raster import rasterize
 
         return rasterize(self, size)
+
+    def _repr_png_(self) -> bytes:
+        """How Jupyter shows a drawing."""
+        picture = io.BytesIO()
+        self.to_image(800).save(picture, "PNG")
+        return picture.getvalue()
 
     def save(self, path: PathLike, size: int = 1000) -> None:
         """Write a PNG, JPEG, WebP, SVG or PDF, as the name's ending says."""

@@ -21,17 +21,21 @@ from inkglass.settings import Settings, load_preset
 
 _STEADY_LINES = LineSettings(
     suggestive=900,
-    valleys=32,
+    suggestive_angle=38,
+    valleys=38,
     grazing=2,
     depth=0.25,
     slits=True,
     rings=0,
     reach=0.08,
     weakest=0.4,
-    clearance=0.01,
-    chaining=Chaining(gap=0.05, hairpins=False, cluster=0.0015, smoothness=2, shortest=0.028),
+    clearance=0.006,
+    chaining=Chaining(gap=0.05, hairpins=False, cluster=0.0015, smoothness=2, shortest=0.02),
 )
-_FEWER_LINES = _STEADY_LINES.replace(detail=0.72, weakest=0.5)  # where tone models the form
+# For styles whose tone models the form.
+_FEWER_LINES = _STEADY_LINES.replace(
+    detail=0.75, weakest=0.5, valleys=32, clearance=0.01, chaining={"shortest": 0.028}
+)
 
 
 class Style(Settings):
@@ -132,7 +136,7 @@ STYLES = {
         surface=CLASSIC_SURFACE,
         lines=LineSettings(suggestive=400),
         light=Light(shadows=0, occlusion=0, color=0),
-        outline=Outline(faintest=0.3, taper=0),
+        outline=Outline(faintest=0.3, taper=0, doubt=0),
         tone=Tone(enabled=True, bend=0, spacing=7, looseness=0, weight=0.6),
         hatch=Hatch(enabled=True, bend=0, spacing=7, looseness=0, weight=0.5, reach=0.025),
         sketch=Sketch(enabled=True, passes=1, offset=0.004, wavelength=0, overshoot=0),

@@ -45,9 +45,17 @@ class Lines:
         return self.select(*runs(self.starts, keep))
 
 
-def find_lines(sight: Sight, settings: LineSettings, more_types: Sequence[LineType] = ()) -> Lines:
+def find_lines(
+    sight: Sight,
+    settings: LineSettings,
+    more_types: Sequence[LineType] = (),
+    where: Mask | None = None,
+) -> Lines:
+    """`where` (V,) keeps the lines off the other vertices."""
     metric = sight.camera.camera_from_model.T * np.array([1, 1, settings.depth], np.float32)
     lines = extract(sight, settings, more_types)
+    if where is not None:
+        lines = lines.where(where.take(lines.vertices))
     if settings.clearance:
         lines = _cleared(lines, settings.clearance, metric)
     return refine(lines, settings.chaining, metric)

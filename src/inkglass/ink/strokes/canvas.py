@@ -42,10 +42,8 @@ class Canvas:
 
     @cached_property
     def lines(self) -> Lines:
-        lines = find_lines(self.sight, self.style.lines, self.more_line_types)
-        if self.draws_eyes:
-            lines = lines.where(self.sight.surface.once(eye_clearance).take(lines.vertices) > 0.08)
-        return lines
+        clear = self.sight.surface.once(eye_clearance) > 0.08 if self.draws_eyes else None
+        return find_lines(self.sight, self.style.lines, self.more_line_types, clear)
 
     @cached_property
     def darkness(self) -> Floats:

@@ -70,9 +70,19 @@ def outline(canvas: Canvas) -> Strokes:
     taper = np.where(is_edge, 1, tapers(lines.starts, points, settings.taper * UNIT))
     presence = running_average(lines.starts, sight.surface.mesh.presence.take(lines.vertices))
     widths *= settings.width * UNIT * (0.2 + 0.8 * taper) * np.sqrt(presence)
+    widths *= 1 - settings.doubt * _doubt(canvas, points) * ~is_edge
     opacities *= ease(presence, 0, 0.4)
     kinds = np.minimum.reduceat(lines.kinds, lines.starts[:-1])
     return make_strokes(lines.starts, kinds, points, lines.positions, widths, opacities)
+
+
+def _doubt(canvas: Canvas, points: Floats) -> Floats:
+    """(P,) 1 on a line that is barely strong enough or barely long enough, and 0 on a sure one."""
+    lines = canvas.lines
+    shortest = canvas.style.lines.chaining.shortest * canvas.sight.camera.scale + 1e-9
+    strong = ease(np.maximum.reduceat(lines.strength, lines.starts[:-1]), 1, 1.25)
+    long = ease(arc_lengths(lines.starts, points)[1], 0.9 * shortest, 1.4 * shortest)
+    return per_point(lines.starts, 1 - strong * long)
 
 
 @kernel

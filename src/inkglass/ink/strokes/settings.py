@@ -38,6 +38,8 @@ class Outline(Settings):
     """Opacity of the weakest line."""
     taper: float = Field(22, ge=0, le=200)
     """Length over which each end narrows."""
+    doubt: float = Field(0.8, ge=0, le=1)
+    """How much thinner a line is that only just counts, so that it fades in as the head turns."""
 
 
 class Hatching(Settings):

@@ -173,5 +173,6 @@ def eye_clearance(surface: Surface) -> Floats:
     for eye in surface.once(fit_face).eyes:
         x, y, z = eye.patch.local(surface.mesh.vertices).T
         outside = -eye.lids.depth_inside(x, y) * np.where(y > eye.lids.y, 2, 0.55)
+        outside = np.maximum(outside, 1.5 * (np.abs(x - eye.lids.x) - eye.lids.half_width))
         np.minimum(clearance, outside, out=clearance, where=z > -0.5)
     return clearance
