@@ -3,13 +3,13 @@ from .files.animation import write_animation as write_animation
 from .files.images import read_image as read_image
 from .files.scan import Scan as Scan
 from .files.scans import read_scan as read_scan
+from .glass.design.cutting import panel_faults as panel_faults
 from .glass.design.designer import design_panel as design_panel
 from .glass.design.painting import paint_face as paint_face
 from .glass.design.repairing import repair_panel as repair_panel
 from .glass.design.segmentation import segment as segment
 from .glass.design.settings import DesignSettings as DesignSettings
 from .glass.editing.brushing import brush_mask as brush_mask
-from .glass.editing.checking import panel_faults as panel_faults
 from .glass.editing.dividing import draw_seam as draw_seam
 from .glass.editing.glazing import rank_glass as rank_glass
 from .glass.editing.glazing import set_glass as set_glass

@@ -129,6 +129,12 @@ def test_a_junction_moves_freely_inside_and_slides_on_the_edge():
     assert areas(slid)[0] == 11_500
 
 
+def test_a_junction_stops_short_of_another():
+    panel = grid_panel(3, 2)
+    junction = junction_at(panel, (100, 100))
+    assert 150 < inkglass.move_junction(panel, junction, (200, 100)).junctions[junction][0] < 200
+
+
 def test_suggestions_follow_the_photo_under_the_piece():
     photo = np.zeros((50, 100, 3), np.uint8)
     photo[:, :50], photo[:, 50:] = (30, 160, 40), (230, 190, 30)

@@ -16,6 +16,7 @@ Point = tuple[float, float]
 Seams = dict[int, Seam]
 
 _FURTHEST_MM = 1e5
+_LEAST_SEAM_MM = 0.01
 
 
 def as_points(points: Sequence[Point] | Floats) -> Floats:
@@ -79,7 +80,10 @@ def assembled(panel: Panel, seams: Seams, pieces: Iterable[Piece]) -> Panel:
 def _flaws(panel: Panel) -> tuple[int, float]:
     polygons = [piece.polygon for piece in panel.pieces]
     crossed = np.count_nonzero(~shapely.is_valid(polygons))
-    return int(crossed), abs(shapely.area(polygons).sum() - panel.outline.area)
+    collapsed = sum(
+        np.abs(seam.controls - seam.controls[0]).max() < _LEAST_SEAM_MM for seam in panel.seams
+    )
+    return int(crossed + collapsed), abs(shapely.area(polygons).sum() - panel.outline.area)
 
 
 def _on_the_same_glass(before: Piece, after: Piece) -> Piece:

@@ -1,0 +1,75 @@
+// The panel lit by the generated shader. The server bakes the maps; light and view move here.
+import { html } from "./dom.js";
+import { Painter } from "./painter.js";
+import { lamp, turning } from "./posing.js";
+
+const VIEW = [{ name: "lighting.yaw", span: -60, limit: 45 }, { name: "lighting.pitch", span: 60, limit: 45 }];
+const SUN = [{ name: "lighting.sun_azimuth", span: 110, limit: 55 }, { name: "lighting.sun_elevation", span: -110, limit: 55 }];
+const MOVED_HERE = new Set([...VIEW, ...SUN].map(({ name }) => name));
+const withoutPose = (entries) => entries.filter(([name]) => !MOVED_HERE.has(name));
+
+export function litWindow(work, sheet) {
+  const canvas = html("canvas", { class: "picture lit", role: "img", "aria-label": "The lit window" });
+  const painter = new Painter(canvas, work.optics);
+  const loaded = {};
+  let setting;
+  let facing = false;
+  let frame;
+  let painted;
+
+  const sunAngles = () => SUN.map(({ name }, axis) => work.value(name) ?? setting?.sun[axis] ?? 0);
+  const sun = lamp(work, sheet, SUN, sunAngles);
+
+  function paint() {
+    frame = undefined;
+    const view = VIEW.map(({ name }) => (facing ? 0 : work.value(name)));
+    const pose = { view, sun: sunAngles(), finish: setting.finish };
+    if (painted === JSON.stringify(pose)) return;
+    painted = JSON.stringify(pose);
+    painter.paint(setting, pose);
+    Object.assign(canvas.dataset, { pose: painted, shows: loaded.maps });
+  }
+
+  function repaint() {
+    sun.place();
+    if (loaded.maps && loaded.scene) frame ??= requestAnimationFrame(paint);
+  }
+
+  function relight(light) {
+    if (light.scene) painter.setScene(light.scene);
+    loaded.scene ||= Boolean(light.scene);
+    if (light.maps || JSON.stringify(setting) !== JSON.stringify(light.setting)) painted = undefined;
+    if (light.scene) painted = undefined;
+    setting = light.setting;
+    repaint();
+  }
+
+  let sceneShown;
+  canvas.addEventListener("webglcontextlost", () => work.closed || location.reload());
+  return {
+    canvas,
+    sun,
+    turning: turning(work, VIEW),
+    close: () => canvas.getContext("webgl2").getExtension("WEBGL_lose_context")?.loseContext(),
+
+    // `panel` names the state of the panel. While `faced`, it is seen square on, to be edited.
+    follow(panel, size, faced) {
+      facing = faced;
+      work.follow("maps", [panel, size], { size }, (baked) => {
+        painter.setMaps(baked.maps, baked.smallMaps);
+        loaded.maps = panel;
+        relight(baked);
+      }, { interrupt: true });
+      const scene = `${work.value("lighting.environment")} ${work.state.scene}`;
+      const trial = withoutPose(Object.entries(work.trial));
+      const sunIsOwn = SUN.map(({ name }) => work.value(name) === null);
+      const lighting = [scene, work.value("preset"), withoutPose(work.changesTo("lighting")), trial, sunIsOwn];
+      const parameters = { size, trial: Object.fromEntries(trial), with_scene: scene !== sceneShown };
+      work.follow("light", lighting, parameters, (light) => {
+        sceneShown = scene;
+        relight(light);
+      });
+      repaint();
+    },
+  };
+}
