@@ -1,4 +1,7 @@
-"""Runs inside Blender: ``blender -b -P blender_peer.py -- MESH.ply lineart|freestyle|frame``."""
+"""Runs inside Blender: ``blender -b -P blender_peer.py -- MESH.ply TASK SAMPLES``.
+
+The task is lineart, freestyle or frame. The last leaves its picture beside the mesh.
+"""
 
 import math
 import statistics
@@ -7,7 +10,7 @@ import time
 
 import bpy
 
-mesh_path, task = sys.argv[sys.argv.index("--") + 1 :]
+mesh_path, task, samples = sys.argv[sys.argv.index("--") + 1 :]
 bpy.ops.wm.read_factory_settings(use_empty=True)
 if hasattr(bpy.types, "WM_OT_ply_import"):
     bpy.ops.wm.ply_import(filepath=mesh_path)
@@ -19,7 +22,8 @@ bpy.ops.object.camera_add(location=(0, 0, 3))
 scene.camera = bpy.context.object
 scene.camera.data.type, scene.camera.data.ortho_scale = "ORTHO", 1.1
 scene.render.resolution_x = scene.render.resolution_y = 1000
-scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 1, False
+scene.render.engine, scene.render.film_transparent = "CYCLES", True
+scene.cycles.samples, scene.cycles.use_denoising = int(samples), False
 
 
 def median_ms(work, poses):
@@ -37,6 +41,7 @@ def use_freestyle():
     settings = bpy.context.view_layer.freestyle_settings
     lines = settings.linesets[0] if settings.linesets else settings.linesets.new("lines")
     lines.linestyle = lines.linestyle or bpy.data.linestyles.new("lines")
+    lines.linestyle.color = 1, 1, 1  # the scene has no light, so the head is black
     lines.select_suggestive_contour = True
 
 

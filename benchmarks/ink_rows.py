@@ -6,6 +6,7 @@ import tracemalloc
 from pathlib import Path
 
 import trimesh
+from PIL import Image
 from timing import Row, command_ms, median_ms, run
 
 import inkglass
@@ -31,13 +32,13 @@ def write_head(scan, triangles, path):
     return path
 
 
-def blender(path, task):
+def blender(path, task, samples=1):
     script = Path(__file__).with_name("blender_peer.py")
-    return ["blender", "-b", "--python-exit-code", "1", "-P", script, "--", path, task]
+    return ["blender", "-b", "--python-exit-code", "1", "-P", script, "--", path, task, samples]
 
 
-def blender_ms(path, task):
-    return float(re.search(r"^MS (\S+)", run(blender(path, task)), re.MULTILINE)[1])
+def blender_ms(path, task, samples=1):
+    return float(re.search(r"^MS (\S+)", run(blender(path, task, samples)), re.MULTILINE)[1])
 
 
 def whole_surface(path, triangles):
@@ -76,9 +77,11 @@ def rows(folder, opencv_ms, head=None):
         normals = vertex_normals(vertices, topology.faces)
         estimate_curvature(normals, topology, gradient_weights(vertices, topology, normals))
 
-    line_art, freestyle = blender_ms(path, "lineart"), blender_ms(path, "freestyle")
+    line_art = blender_ms(path, "lineart")
     yield Row("New pose, `lines`", pose_ms(surface, "lines"), "Blender Line Art", line_art, 15)
-    yield Row("New pose, `pen`", pose_ms(surface, "pen"), "Blender Freestyle", freestyle, 40)
+    for samples, peer in (16, "antialiased, 16 samples"), (1, "jagged, 1 sample"):
+        freestyle = blender_ms(path, "freestyle", samples)
+        yield Row("New pose, `pen`", pose_ms(surface, "pen"), f"Freestyle, {peer}", freestyle, 40)
     scale = opencv_ms / THEIR_OPENCV_MS
     yield Row(
         "Contours and suggestive contours",
@@ -105,6 +108,7 @@ def rows(folder, opencv_ms, head=None):
         folder / "out.png",
     ]
     ours, theirs = command_ms([*command, path]), command_ms(blender(path, "frame"))
+    assert Image.open(f"{path}.png").convert("L").getextrema()[1] > 200, "Freestyle drew nothing"
     yield Row("`inkglass portrait`", ours, "Blender, one Freestyle frame", theirs, 2)
 
     large_path = write_head(scan, 10 * TRIANGLES, folder / "large.ply")

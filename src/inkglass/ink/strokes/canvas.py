@@ -14,9 +14,7 @@ from inkglass.ink.lines.types import LineType
 from inkglass.ink.polylines import starts_of
 from inkglass.ink.strokes.shading import darkness
 from inkglass.ink.styles import Style
-from inkglass.ink.surface.face import eye_clearance, fit_face
-from inkglass.ink.surface.surface import Surface
-from inkglass.ink.vectors import ease
+from inkglass.ink.surface.face import eye_clearance, eye_tone, fit_face
 
 UNIT = 0.001  # of the page: what settings measure widths in
 
@@ -50,14 +48,8 @@ class Canvas:
         """(V,) from 0 for bare paper to 1."""
         dark = darkness(self.sight, self.style.light)
         if self.draws_eyes:
-            dark *= self.sight.surface.once(_eye_whites)
+            dark *= self.sight.surface.once(eye_tone)
         return dark
-
-
-def _eye_whites(surface: Surface) -> Floats:
-    """(V,) the share of the tone that is left in and around drawn eyes."""
-    clearance = surface.once(eye_clearance)
-    return 0.4 + 0.35 * ease(clearance, 0, 0.03) + 0.25 * ease(clearance, 0.05, 0.12)
 
 
 Shader = Callable[[Canvas], Strokes]

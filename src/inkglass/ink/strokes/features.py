@@ -92,7 +92,7 @@ def _iris(eye: Eye, lamp_side: int, pen: float) -> Iterator[Mark]:
     spokes = min(36, int(0.24 / max(pen, 1e-3)))
     for angle in np.arange(spokes) * 2 * np.pi / spokes:
         # Shaded by the lid above, and aglow opposite the glint.
-        width = _FINE * (1.35 + 0.9 * np.sin(angle)) * (radii / IRIS_RADIUS + 0.4)
+        width = _FINE * (1.85 + 1.0 * np.sin(angle)) * (radii / IRIS_RADIUS + 0.4)
         yield mark(radii * np.cos(angle), radii * np.sin(angle), width)
 
 

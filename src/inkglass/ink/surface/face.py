@@ -12,6 +12,7 @@ import numpy as np
 from inkglass.arrays import Floats
 from inkglass.ink.surface.patch import Patch, gaussian
 from inkglass.ink.surface.surface import Surface
+from inkglass.ink.vectors import ease
 
 IRIS_RADIUS = 0.092
 
@@ -176,3 +177,14 @@ def eye_clearance(surface: Surface) -> Floats:
         outside = np.maximum(outside, 1.5 * (np.abs(x - eye.lids.x) - eye.lids.half_width))
         np.minimum(clearance, outside, out=clearance, where=z > -0.5)
     return clearance
+
+
+def eye_tone(surface: Surface) -> Floats:
+    """(V,) the share of the tone that is left in and around drawn eyes. An iris has its own."""
+    clearance = surface.once(eye_clearance)
+    share = 0.35 + 0.4 * ease(clearance, 0, 0.03) + 0.25 * ease(clearance, 0.05, 0.12)
+    inside = np.flatnonzero(clearance < 0)
+    for eye in surface.once(fit_face).eyes:
+        x, y, _ = eye.patch.local(surface.mesh.vertices[inside]).T
+        share[inside] *= ease(np.hypot(x - eye.iris[0], y - eye.iris[1]) / IRIS_RADIUS, 0.8, 1.2)
+    return share
