@@ -146,6 +146,12 @@ class Panel:
     def outline(self) -> Polygon:
         return enclosed([seam for seam in self.seams if seam.is_edge], None)
 
+    def _repr_png_(self) -> bytes:
+        """A notebook shows a panel as its lit window."""
+        from inkglass.glass.window.output import preview_png
+
+        return preview_png(self)
+
     def save(self, path: PathLike) -> None:
         """Write a ``.panel`` file."""
         from inkglass.glass.panel_file import write_panel

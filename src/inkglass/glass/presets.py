@@ -18,7 +18,7 @@ PRESETS = {
     "default": GlassPreset(),
     "classic": GlassPreset(
         design=CLASSIC_DESIGN,
-        matching=MatchingSettings(colors=None, tolerance=None, luminosity=0),
+        matching=MatchingSettings(colors=None, tolerance=None, luminosity=0, shading=0),
         lighting=Lighting(bloom=0, finish="lead", gloss=0),
     ),
 }

@@ -51,4 +51,6 @@ def test_the_classic_preset_keeps_its_geometry():
     assert areas.sum() == pytest.approx(500 * 500 * 400 / 600)
     assert not panel.paint
     lead_mm = sum(shapely.LineString(seam.polyline).length for seam in panel.seams)
-    assert (len(panel.seams), lead_mm, *areas[-3:]) == pytest.approx((0, 0, 0, 0, 0), rel=0.02)
+    assert (len(panel.seams), lead_mm, *areas[-3:]) == pytest.approx(
+        (147, 10935, 12196, 13904, 64618), rel=0.02
+    )

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from inkglass.arrays import Bytes, Floats, Ints, Mask
-from inkglass.glass.design.regions import totals
+from inkglass.glass.design.regions import means, totals
 from inkglass.glass.design.scene import Scene
 
 _STRAY = 45.0  # sRGB levels
@@ -30,9 +30,45 @@ def colours_to_match(
         main[1:][border] = _frame_colour(main[1:][~border])
     flat = main.take(owner, axis=0)
     stray = (_squared(pixels - flat) > (1.4 * _STRAY) ** 2) | np.append(False, border)[owner]
-    return np.asarray(
-        cv2.copyTo(flat.astype(np.uint8), stray.view(np.uint8), photo.copy()), np.uint8
-    )
+    pixels[stray] = flat[stray]
+    if scene.ink is None:
+        gains = _emphasis(main, theirs, scene.subject[::3, ::3], scene.face_pieces[::3, ::3] > 0)
+        shaded = means(theirs, scene.pets.painted[::3, ::3])[:, 0]
+        gains[: len(shaded)] **= 1 - shaded
+        gains[: len(shaded)] *= 1 + 0.12 * shaded  # Paint can only darken.
+        pixels *= np.where(np.append(False, border), 1, gains).astype(np.float32)[owner, None]
+    return np.clip(pixels, 0, 255).astype(np.uint8)
+
+
+def _emphasis(colours: Floats, owner: Ints, subject: Mask, face: Mask) -> Floats:
+    """A factor on each piece's brightness, which models the subject and sets it off from its ground.
+
+    A piece averages its highlights and shadows away, so we part it further from its neighbours.
+    """
+    rows, columns = np.indices(owner.shape) / np.sqrt(owner.size)
+    sums = np.zeros((len(colours), 5))
+    found = totals(owner, np.dstack([columns, rows, subject, face]))
+    sums[: len(found)] = found
+    sums[0] = 0
+    area, mean = sums[:, 0], sums[:, 1:] / np.maximum(sums[:, :1], 1)
+    place, within, plain = mean[:, 0] + 1j * mean[:, 1], mean[:, 2] > 0.5, mean[:, 3] < 0.5
+    if not (members := np.flatnonzero(within)).size:
+        return np.ones(len(colours))
+    members = members[:: 1 + len(members) // 400]
+    distance = np.abs(place[:, None] - place[members]) ** 2
+    level = np.log(colours.mean(axis=1) + 40)
+
+    def nearby(values: Floats, reach: float) -> Floats:
+        weights = np.sqrt(area[members]) / (distance + reach**2) ** 3
+        return np.asarray(weights @ values[members] / weights.sum(axis=1, keepdims=True))
+
+    modelling = np.clip(0.55 * (level - nearby(level[:, None], 0.16)[:, 0]), -0.14, 0.14)
+    beside = nearby(colours, 0.2)
+    alike = np.clip(1.5 - np.linalg.norm(colours - beside, axis=1) / 45, 0, 1) * ~within
+    alike *= np.exp(-distance.min(axis=1) / 0.6**2)
+    lighter = np.average(level - np.log(beside.mean(axis=1) + 40), weights=alike * area + 1e-9) > 0
+    away = 0.25 if lighter and np.average(level, weights=alike * area + 1e-9) < 5 else -0.25
+    return np.asarray(np.exp(np.where(within, modelling * plain, away * alike)))
 
 
 def _squared(differences: Floats) -> Floats:

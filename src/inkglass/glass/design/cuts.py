@@ -30,6 +30,8 @@ class Aim(NamedTuple):
     balance: float
     shortness: float
     """The cost of one design length."""
+    running_on: float = 0.55
+    """The reward for continuing a seam, or a point."""
 
 
 class Ground(NamedTuple):
@@ -67,7 +69,7 @@ def propose_cuts(
     """
     outline = points[np.concatenate(rings)]
     firsts = np.cumsum([0, *map(len, rings)])
-    where, ports = _ports(outline, firsts, arrivals, on_rim, needs, starts, ground)
+    where, ports = _ports(outline, firsts, arrivals, on_rim, needs, starts, ground, aim.running_on)
     everywhere = np.ones(len(outline), bool)
     may_start = (everywhere if starts is None else starts)[where]
     may_end = (everywhere if ends is None else ends)[where]
@@ -99,6 +101,7 @@ def _ports(
     needs: Floats,
     starts: Mask | None,
     ground: Ground,
+    running_on: float,
 ) -> tuple[Ints, Floats]:
     """The index of each port's node, and its row of numbers. A point has a port for each side."""
     count = len(outline)
@@ -126,7 +129,7 @@ def _ports(
         [flow, arrivals[onward], forward[tips] + np.pi, (forward + interior)[tips] - np.pi]
     )
     runs_on = np.arange(len(where)) >= len(plain)
-    bonus = needs[where] + np.where(runs_on, 0.55, -0.7 * (crowded & ~point)[where])
+    bonus = needs[where] + np.where(runs_on, running_on, -0.7 * (crowded & ~point)[where])
     swept = np.cumsum((flat.conj() * flat[after]).imag) / 2
     angles = (forward + low)[where], span[where], wish, np.where(runs_on, 7, 0.7)
     behind = np.append(0, swept)[where]

@@ -6,8 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from inkglass import progress
 from inkglass.arrays import Bytes, Ints, Mask
 from inkglass.errors import InkglassError, InkglassWarning
@@ -17,6 +15,7 @@ from inkglass.glass.design.settings import DesignSettings
 from inkglass.glass.library.glass import Glass
 from inkglass.glass.library.library import Library, load_library
 from inkglass.glass.library.matching import choose_glass
+from inkglass.glass.library.placement import place_on_sheets
 from inkglass.glass.library.settings import MatchingSettings
 from inkglass.glass.panel import Metal, Panel, Piece
 from inkglass.glass.presets import load_preset
@@ -90,8 +89,17 @@ def design_panel(
         )
     elif len(glass := matcher(cartoon.colours, cartoon.labels)) != count:
         raise InkglassError(f"the matcher gave {len(glass)} glasses for {count} pieces")
-    offsets = np.random.default_rng(seed).uniform(0, 2000, (count, 2)).round(1).tolist()
-    grains = cartoon.grain_degrees.round(1).tolist()
+    places = place_on_sheets(
+        cartoon.colours,
+        cartoon.labels,
+        canvas.size_mm[0] / cartoon.labels.shape[1],
+        glass,
+        cartoon.grain_degrees,
+        shading=matching.shading,
+        calm=cartoon.painted,
+        seed=seed,
+    )
+    offsets, grains = places.round(1).tolist(), cartoon.grain_degrees.round(1).tolist()
     pieces = tuple(Piece(n, glass[n], grains[n], tuple(offsets[n])) for n in range(count))
     metal = METALS[settings.metal]
     if settings.seam_width:

@@ -5,14 +5,13 @@ of the ring round them. They are lifted out of the picture before it is divided,
 goes round or through them, and painted back afterwards.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from inkglass.arrays import Bytes, Floats, Mask
 
-_MOST_SPOTS = 6
 _RING = np.exp(2j * np.pi * np.arange(16) / 16)
 
 
@@ -54,7 +53,7 @@ def spot_candidates(lightness: Floats, smallest: float, largest: float) -> list[
             np.clip(np.rint(ring.imag), 0, size[1] - 1).astype(int),
             np.clip(np.rint(ring.real), 0, size[0] - 1).astype(int),
         ]
-        depth = np.sort(around, axis=1)[:, 3] - soft[rows, columns]
+        depth = np.sort(around, axis=1)[:, 1:5].mean(axis=1) - soft[rows, columns]
         scores = strength[rows, columns] * depth * (radius / smallest) ** 0.3
         xs, ys = (columns + 0.5) * level.shape[1] / size[0], (rows + 0.5) * level.shape[0] / size[1]
         good = np.column_stack([xs, ys, scores])[scores > 0.1].tolist()
@@ -62,23 +61,25 @@ def spot_candidates(lightness: Floats, smallest: float, largest: float) -> list[
     return sorted(found, key=lambda spot: -spot.score)
 
 
-def apart(candidates: list[Spot], most: int) -> list[Spot]:
-    """The first few that do not overlap."""
+def telling(candidates: list[Spot], interest: Floats, margin: float, most: int) -> list[Spot]:
+    """The best few that lie `margin` radii within the part where (H, W) `interest` is above 0."""
+    room = cv2.distanceTransform((interest > 0).view(np.uint8), cv2.DIST_L2, 3)
+    found = [
+        replace(spot, score=spot.score * float(interest[int(spot.y), int(spot.x)]))
+        for spot in candidates
+        if room[int(spot.y), int(spot.x)] > margin * spot.radius
+    ]
+    found.sort(key=lambda spot: -spot.score)
     spots: list[Spot] = []
-    for spot in candidates:
-        if len(spots) == most:
+    for spot in found:
+        if len(spots) == most or spot.score < max(0.2, 0.25 * found[0].score):
             break
-        if all(abs(spot.place - s.place) > 1.5 * (spot.radius + s.radius) for s in spots):
+        if all(abs(spot.place - s.place) > 1.1 * (spot.radius + s.radius) for s in spots):
             spots.append(spot)
     return spots
 
 
-def find_spots(lightness: Floats, where: Mask, smallest: float, largest: float) -> list[Spot]:
-    found = [s for s in spot_candidates(lightness, smallest, largest) if where[int(s.y), int(s.x)]]
-    return apart([s for s in found if s.score > max(0.22, 0.3 * found[0].score)], _MOST_SPOTS)
-
-
-def without_spots(photo: Bytes, spots: list[Spot]) -> Bytes:
+def without_spots(photo: Bytes, spots: tuple[Spot, ...]) -> Bytes:
     photo = photo.copy()
     for spot in spots:
         reach = round(2.5 * spot.radius) + 2
@@ -89,4 +90,22 @@ def without_spots(photo: Bytes, spots: list[Spot]) -> Bytes:
             np.hypot(columns + left + 0.5 - spot.x, rows + top + 0.5 - spot.y) < 1.7 * spot.radius
         )
         part[:] = cv2.inpaint(part, hole.view(np.uint8), 3, cv2.INPAINT_TELEA)
+    return photo
+
+
+def without_markings(photo: Bytes, share: Floats, even: Mask, radius: float) -> Bytes:
+    """Where (H, W) `share` is 1, what is dark and under `radius` takes the colour round it.
+
+    The part that is `even` becomes one colour.
+    """
+    left, top, width, height = cv2.boundingRect((share > 0).view(np.uint8))
+    box = np.s_[top : top + height, left : left + width]
+    part, share = photo[box].astype(np.float32), share[box][..., None]
+    weight = (part.mean(axis=2, keepdims=True) / 255 + 0.05) ** 3 * (share > 0)
+    weighted = np.dstack([part * weight, weight])
+    soft = cv2.GaussianBlur(weighted, (0, 0), radius)
+    if even.any():
+        soft[even[box]] = weighted[even[box]].mean(axis=0)
+    photo = photo.copy()
+    photo[box] = part + share * (soft[..., :3] / (soft[..., 3:] + 1e-9) - part)
     return photo

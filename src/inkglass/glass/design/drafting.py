@@ -57,6 +57,8 @@ def draw_as_a_designer(canvas: Canvas, settings: DesignSettings, seed: int) -> C
     grain = _grain(network, faces, flow, plan.calm[origins], border)
     of_face = np.where(painted, _commonest(scene.face_pieces, labels, len(faces)), 0)
 
+    painted &= of_face <= len(scene.faces) - len(scene.pets.eye_pieces)  # An eye keeps its colour.
+
     # A suncatcher's smoothed outline falls a little short of the finished size.
     corner, far = np.reshape(outline.bounds, (2, 2))
     millimetres = (network.points - corner) * (canvas.size_mm / (far - corner))

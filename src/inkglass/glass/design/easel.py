@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from shapely import MultiPolygon, Polygon
 
-from inkglass.arrays import Bytes, Floats, Mask
+from inkglass.arrays import Bytes, Floats, Ints, Mask
 from inkglass.glass.design.framing import as_box
 from inkglass.glass.design.segmentation import resized
 from inkglass.glass.panel import Box, Wash
@@ -42,7 +42,7 @@ class Patch:
         )
         return x[None].astype(np.float32), y[:, None].astype(np.float32)
 
-    def sample(self, image: Floats | Mask) -> Floats:
+    def sample(self, image: Floats | Ints | Mask) -> Floats:
         """An (H, W) image of the working size, under each of our pixels."""
         x, y = self.places
         rows, columns = y[:, 0].astype(int), x[0].astype(int)

@@ -65,6 +65,9 @@ def still_flow(size: Floats, obstacles: Floats) -> Flow:
 
 def _obstacles(scene: Scene, canvas: Canvas) -> Floats:
     points = [(spot.x, spot.y) for spot in scene.spots]
+    step = max(1, round(canvas.pixels(7)))
+    inner = cv2.erode(scene.pets.unbroken.view(np.uint8), np.ones((step + 1, step + 1)))
+    points += [(x * step, y * step) for y, x in np.argwhere(inner[::step, ::step]).tolist()]
     for face in scene.faces:
         steps = np.linspace(0, 1, 2 + int(face.width / canvas.pixels(14)))
         points += [

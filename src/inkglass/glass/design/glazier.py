@@ -160,7 +160,11 @@ class Glazier:
             if urge < 0:
                 size = np.sqrt(network.area(face))
                 calm = plan.calm[network.origin(face)]
-                aim = Aim(1.2, 0.5, 1.2, 0.7 / size) if calm else Aim(1.0, 3.0, 1.0, 0.6 / size)
+                aim = (
+                    Aim(2.0, 0.5, 1.0, 0.4 / size, 0.3)
+                    if calm
+                    else Aim(1.7, 4.0, 0.8, 0.25 / size, 0.3)
+                )
                 for half in self._cut(face, aim, forbidden=-1):
                     heapq.heappush(queue, entry(half))
 

@@ -12,44 +12,49 @@ import numpy as np
 from inkglass.arrays import Floats, Ints, Mask
 from inkglass.glass.design.drawings import disc
 from inkglass.glass.design.easel import Brushwork, Easel, blur
+from inkglass.glass.design.regions import means
 
 _PIXELS_ACROSS = 680  # the side of a square panel
 _WIDEST = 8
-_MOST_STROKES = 90
+_MOST_STROKES, _MOST_OVERLAYS = 60, 10
 _SHADE_COLOUR = (40, 24, 16)
 
 
-def paint_markings(easel: Easel, labels: Ints, interest: Floats, kiln: bool) -> Brushwork:
-    """`labels` are the pieces and `interest` is from 0 to 1, both (H, W) at the working size."""
-    left, top, width, height = cv2.boundingRect((interest > 0).view(np.uint8))
+def paint_markings(
+    easel: Easel, labels: Ints, traced: Floats, shaded: Floats, kiln: bool
+) -> Brushwork:
+    """`labels` are the pieces. `traced` and `shaded` say how strongly to do each, about 1 at most.
+    All are (H, W), at the working size."""
+    left, top, width, height = cv2.boundingRect((shaded > 0).view(np.uint8))
     if not width:
         return Brushwork([], [])
     zoom = _PIXELS_ACROSS / np.sqrt(labels.size)
     patch = easel.patch(np.array([left, top, left + width, top + height]), zoom)
-    weight = patch.sample(interest)
-    light = cv2.cvtColor(patch.colours, cv2.COLOR_RGB2GRAY).astype(np.float32) + 30
-    light = _combed(light)
-    closed = cv2.morphologyEx(
-        np.rint(light * 0.89).astype(np.uint8), cv2.MORPH_CLOSE, disc(_WIDEST)
+    weight, seams = patch.sample(traced), patch.sample(_seams(labels))
+    light = _combed(cv2.cvtColor(patch.colours, cv2.COLOR_RGB2GRAY) * np.float32(0.86) + 35)
+    pieces = patch.sample(labels + 1).astype(np.int32)
+    mean, square = means(pieces, np.dstack([light, light * light])).T
+    glass = (mean + 0.8 * np.sqrt(np.maximum(square - mean**2, 0))).astype(np.float32)[pieces]
+    closed = cv2.morphologyEx(light.astype(np.uint8), cv2.MORPH_CLOSE, disc(_WIDEST))
+    valley = np.maximum(
+        1 - light / np.minimum(blur(closed.astype(np.float32), 1.5), 1.1 * glass), 0
     )
-    valley = 1 - light * 0.89 / blur(closed.astype(np.float32), 1.5)
-    texture = cv2.blur(np.maximum(valley, 0), (41, 41))
-    depth = valley * weight - 0.2 - 0.7 * texture
+    # A dark line that a seam runs along is drawn already.
+    drawn = cv2.dilate(blur(valley * seams, 2.5) / (blur(seams, 2.5) + 0.05), disc(2))
+    valley = np.maximum(valley - drawn, 0)
+    depth = valley * weight - 0.17 - 1.2 * cv2.blur(valley, (41, 41))
 
-    near_seam = patch.sample(_seams(labels))
     count, strokes = cv2.connectedComponents((depth > 0).view(np.uint8), connectivity=4)
     on = strokes > 0
-    area, hidden, force = (
-        np.bincount(strokes[on], each, count)
-        for each in (None, near_seam[on], (depth * (1 - near_seam))[on])
-    )
-    worth = force * (hidden < 0.6 * area) / np.maximum(area, 1) ** 0.3
+    area, force = (np.bincount(strokes[on], each, count) for each in (None, depth[on]))
+    worth = force / np.maximum(area, 1) ** 0.3
     chosen = np.zeros(count, bool)
-    chosen[np.argsort(-worth)[:_MOST_STROKES]] = True
-    chosen &= worth > 0.5
-    traced = cv2.dilate(chosen[strokes].view(np.uint8), np.ones((3, 3), np.uint8)) > 0
-    trace = patch.shapes(np.where(traced, depth, -0.1), 6)
-    shade = np.clip(valley - 0.06, 0, 0.4) * 2.0 * blur(weight, 2)
+    chosen[np.argsort(-worth)[: _MOST_STROKES if kiln else _MOST_OVERLAYS]] = True
+    chosen &= worth > (1.0 if kiln else 2.0)
+    kept = cv2.dilate(chosen[strokes].view(np.uint8), np.ones((3, 3), np.uint8)) > 0
+    trace = patch.shapes(np.where(kept, depth, -0.1), 6)
+    shadow = np.clip(1 - light / glass - 0.04, 0, 0.4)
+    shade = (1.3 * shadow + 1.2 * np.clip(valley - 0.04, 0, 0.3)) * patch.sample(shaded)
     return Brushwork(trace, [patch.wash(shade, _SHADE_COLOUR)])
 
 

@@ -11,10 +11,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import shapely
+from numpy.typing import NDArray
+from shapely import Polygon
 
 from inkglass.arrays import Ints, Mask
 from inkglass.errors import InkglassError
 from inkglass.faces import Face
+from inkglass.glass.design.animals import Muzzle
 from inkglass.glass.design.canvas import Canvas
 from inkglass.glass.design.details import Spot
 from inkglass.glass.design.easel import Brushwork, Easel, blur, polygons_of
@@ -24,6 +27,7 @@ from inkglass.glass.design.scene import Scene
 from inkglass.glass.panel import Box, Paint, Panel
 
 _SPOT_PIXELS = 16
+_LARGEST_DRAWN_SPAN_MM = 70.0
 _THINNEST_OVERLAY_MM = 1.2
 
 
@@ -40,11 +44,11 @@ def paint_panel(
         if number in of_face
     ]
     work += [_paint_spot(easel, spot, kiln) for spot in scene.spots]
-    if kiln:
-        bare = np.append(plain | (of_face > 0), True)[labels]
-        work.append(
-            paint_markings(easel, labels, np.where(bare, 0, scene.subject).astype("f4"), kiln)
-        )
+    work += [_paint_muzzle(easel, muzzle, labels >= 0, kiln) for muzzle in scene.pets.muzzles]
+    interest = np.sqrt(scene.importance.clip(0, 1)) * scene.subject
+    interest[np.append(plain | (of_face > 0), True)[labels]] = 0
+    pet = scene.pets.share * (interest > 0)
+    work.append(paint_markings(easel, labels, interest * (1 - pet), interest + 0.9 * pet, kiln))
     return _with_work(Paint(), work, kiln)
 
 
@@ -97,6 +101,36 @@ def _with_work(paint: Paint, work: Sequence[Brushwork], kiln: bool) -> Paint:
     half = _THINNEST_OVERLAY_MM / 2
     bold = shapely.union_all(shapes).buffer(0.8 * half).buffer(-1.4 * half).buffer(half)
     return replace(paint, overlays=polygons_of(paint.overlays | bold.simplify(0.05)))
+
+
+def _paint_muzzle(easel: Easel, muzzle: Muzzle, glazed: Mask, kiln: bool) -> Brushwork:
+    """Only the trace. Traced shapes make poor overlays, so a small face gets drawn ones instead."""
+    within = (muzzle.distances(glazed.shape) < 1.1) & glazed
+    if not within.any():
+        return Brushwork([], [])
+    mm = easel.size_mm[0] / easel.size[0]
+    if kiln or abs(muzzle.span) * mm > _LARGEST_DRAWN_SPAN_MM:
+        return Brushwork(paint_likeness(easel, within, muzzle.face, kiln).trace, [])
+
+    def shape(centre: complex, outline: Sequence[complex] | NDArray[np.complex128]) -> Polygon:
+        points = mm * (centre + muzzle.span * np.asarray(outline))
+        return Polygon(np.column_stack([points.real, points.imag]))
+
+    turn = np.exp(2j * np.pi * np.arange(32) / 32)
+    almond = 1.2 * turn.real + 0.9j * turn.imag * (0.55 + 0.45 * np.abs(turn.imag))
+    size = np.clip(max(eye.radius for eye in muzzle.eyes) / abs(muzzle.span), 0.12, 0.17)
+    eyes = [
+        shape(eye.place, size * almond * np.exp(tilt))
+        - shape(eye.place, size * (0.27 * turn - 0.25 - 0.25j))
+        for eye, tilt in zip(muzzle.eyes, (0.2j, -0.2j), strict=True)
+    ]
+    nose = shape(muzzle.nose, [-0.1 - 0.06j, 0.1 - 0.06j, 0.06j]).buffer(
+        0.025 * abs(muzzle.span) * mm
+    )
+    lip = 0.11 * np.exp(1j * np.linspace(0, 2.3, 12))
+    lip = np.concatenate([lip, 0.85 * lip[::-1]]) - 0.1 + 0.09j
+    lips = [shape(muzzle.nose, side) for side in (lip, -lip.conj())]
+    return Brushwork(list(polygons_of([*eyes, nose, *lips]).geoms), [])
 
 
 def _paint_spot(easel: Easel, spot: Spot, kiln: bool) -> Brushwork:

@@ -17,7 +17,11 @@ from inkglass.glass.design.scene import Scene
 from inkglass.glass.design.tidying import UNCLAIMED, clipped, relaxed, without_threads
 
 _LUV_WEIGHTS = np.array([1.0, 0.75, 0.75], np.float32)
-_AREA, _COLOUR, _SQUARES, _IMPORTANCE, _SUBJECT, _FACE = 0, np.s_[1:4], 4, 5, 6, 7
+_AREA, _COLOUR, _SQUARES, _IMPORTANCE, _SUBJECT, _FACE, _EDGES, _PAINTED = (
+    0,
+    np.s_[1:4],
+    *range(4, 10),
+)
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,8 @@ class Planner:
             scene.importance * inside,
             scene.subject,
             scene.face_pieces > 0,
+            scene.edges,
+            scene.pets.painted,
         ]
         self._layers = np.dstack(layers).astype(np.float32, copy=False)
         self._only_subject = only_subject
@@ -84,7 +90,7 @@ class Planner:
         reach = (
             canvas.pixels(2 if drawn else 0.9 * coarseness)
             * (1 + 1.5 * vague)
-            * (scene.face_pieces == 0)
+            * ((scene.face_pieces == 0) & ~scene.pets.unbroken)
         )
         pull = (1 - 0.75 * vague) * (0 if drawn else 0.75)
         reach, pull = reach.astype(np.float32), pull.astype(np.float32)
@@ -99,7 +105,7 @@ class Planner:
 
     def _merged(self, labels: Ints, count: int) -> Ints:
         features, borders = totals(labels, self._layers), Borders.of(labels, self.scene.edges)
-        least = 14 * self.canvas.pixels(1) ** 0.6
+        least = 130 * self.canvas.pixels(1) ** 0.6
         return merge_down(features, borders, self._worth, count, least)[labels]
 
     def _worth(self, features: Floats, borders: Borders) -> Floats:
@@ -108,11 +114,16 @@ class Planner:
         variance = mean[:, _SQUARES] - (mean[:, _COLOUR] ** 2).sum(axis=1)
         a, b = borders.first, borders.second
         contrast = np.linalg.norm(mean[a, _COLOUR] - mean[b, _COLOUR], axis=1)
+        busy = np.minimum(mean[a, _EDGES], mean[b, _EDGES])
         edge = borders.strength / borders.length
+        edge = np.maximum(edge - busy, 0.3 * edge)
         texture = np.sqrt(np.maximum(np.minimum(variance[a], variance[b]), 0))
-        seen = (contrast * (0.3 + edge / (edge + 3)) + 1.5 * edge) / (1 + texture / 18)
-        explained = (area[a] * area[b] / (area[a] + area[b])) ** 0.8 / borders.length**0.5
+        seen = (contrast * (0.3 + edge / (edge + 2)) + 2.5 * edge) / (1 + texture / 18)
+        explained = (area[a] * area[b] / (area[a] + area[b])) ** 0.92 / borders.length**0.55
         importance = np.maximum(mean[a, _IMPORTANCE], mean[b, _IMPORTANCE])
+        importance *= 1 - 0.75 * np.minimum(mean[a, _PAINTED], mean[b, _PAINTED])
+        behind = 1 - np.maximum(mean[a, _SUBJECT], mean[b, _SUBJECT])
+        importance *= np.clip(seen / 28, 0.15, 1.6) ** behind  # Only bold shapes show back there.
         outline = np.abs(mean[a, _SUBJECT] - mean[b, _SUBJECT]) ** 2
         worth = (
             np.minimum(seen, 45 + seen / 5) ** 2 * explained * importance * (1 + 5 * outline) / 10
@@ -125,7 +136,8 @@ class Planner:
         mean = sums / sums[:, :1]
         spread = np.sqrt(np.maximum(mean[:, _SQUARES] - (mean[:, _COLOUR] ** 2).sum(axis=1), 0))
         face = mean[:, _FACE] > 0.5
-        appetite = (0.06 + mean[:, _IMPORTANCE]) * (0.6 + spread / 25) * ~face
+        appetite = (0.03 + mean[:, _IMPORTANCE]) ** 0.85 * (0.4 + spread / 15) * ~face
+        appetite *= (1 - 0.9 * mean[:, _PAINTED]) ** 2
         calm = mean[:, _SUBJECT] < 0.35
         return Plan(
             labels, mean[:, _COLOUR], mean[:, _IMPORTANCE], mean[:, _SUBJECT], face, calm, appetite

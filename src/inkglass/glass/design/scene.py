@@ -1,23 +1,31 @@
 """What a designer sees in a photo before drawing: its subject, faces, edges and flow."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from inkglass.arrays import Bytes, Floats, Ints, Mask
 from inkglass.faces import Face
+from inkglass.glass.design.animals import Pets, find_muzzles
 from inkglass.glass.design.canvas import Canvas
-from inkglass.glass.design.details import Spot, find_spots, without_spots
+from inkglass.glass.design.details import (
+    Spot,
+    spot_candidates,
+    telling,
+    without_markings,
+    without_spots,
+)
 from inkglass.glass.design.drawings import ink_of, is_drawing
 from inkglass.glass.design.portraits import face_mask, small_faces
 from inkglass.glass.design.regions import absorb_small, connected, means
 from inkglass.glass.design.segmentation import PAPER_PIXELS, mean_shift, to_luv
 from inkglass.glass.design.settings import DesignSettings
-from inkglass.glass.design.subject import find_subject, focus_of
+from inkglass.glass.design.subject import bodies, find_subject, focus_of
 from inkglass.glass.design.tidying import UNCLAIMED, filled
 
-INTRICATE = 4.0
+_INTRICATE = 4.0
+_SHADE_STEPS = np.array([1, 1.4, 1.4], np.float32)  # in colour radii
 
 
 @dataclass(frozen=True)
@@ -25,7 +33,7 @@ class Scene:
     """Every array is (H, W) or (H, W, 3), at the canvas's working size."""
 
     photo: Bytes
-    """Without the spots."""
+    """Without what will be painted."""
     colours: Floats
     """Luv, with texture flattened by the mean shift."""
     labels: Ints
@@ -38,58 +46,129 @@ class Scene:
     faces: tuple[Face, ...]
     face_pieces: Ints
     """1 for the first face's piece, and so on, and 0 elsewhere."""
-    spots: tuple[Spot, ...]
-    ink: Mask | None
+    pets: Pets
+    spots: tuple[Spot, ...] = ()
+    ink: Mask | None = None
     """The lines, if this is a drawing."""
 
 
 def study(canvas: Canvas, settings: DesignSettings) -> Scene:
-    rough, given = canvas.marked, canvas.labels
-    height, width = canvas.photo.shape[:2]
     luv = to_luv(canvas.photo)
-    coarseness = np.sqrt(height * width / PAPER_PIXELS)
-    radius = max(1, round(settings.spatial_radius * min(1, coarseness)))
-    colours = mean_shift(luv, radius, settings.colour_radius)
-    if given is None:
-        labels = connected(colours, settings.colour_radius / 2)
-        labels = absorb_small(labels, colours, settings.min_region * coarseness**2)
-    else:
-        labels = connected(given)
     edges = _edges(luv)
-    ink = ink_of(luv, 0.03 * max(height, width)) if is_drawing(luv, edges) else None
-    focus = focus_of(canvas.detail, width, height)
-    faces = canvas.faces if ink is None else tuple(f for f in canvas.faces if np.isinf(f.score))
-
-    if rough is None and canvas.cutout is not None:
-        subject = canvas.cutout
-    elif rough is None and ink is not None:
-        subject = _off_the_paper(labels, colours)
+    if is_drawing(luv, edges):
+        scene = _study_drawing(canvas, settings, luv, edges)
     else:
-        subject = find_subject(labels, luv, focus, faces, rough)
-        faces = faces or tuple(small_faces(canvas.detail, subject))
-    face_pieces = np.zeros(labels.shape, np.int32)
-    for number, face in reversed(list(enumerate(faces, 1))):
-        face_pieces[face_mask(luv, face)] = number
-    subject = subject | (face_pieces > 0)
+        scene = _study_photo(canvas, settings)
+    if canvas.intricate is None:
+        return scene
+    importance = np.where(canvas.intricate, _INTRICATE, scene.importance)
+    return replace(scene, subject=scene.subject | canvas.intricate, importance=importance)
 
-    where = subject & (cv2.dilate((face_pieces > 0).view(np.uint8), np.ones((15, 15))) == 0)
-    largest = 0.022 * np.sqrt(labels.size) if settings.paint else canvas.pixels(5)
-    spots = [] if ink is not None else find_spots(luv[..., 0], where, canvas.pixels(1.8), largest)
-    photo = without_spots(canvas.photo, spots)
-    lifted = (photo != canvas.photo).any(axis=2)
-    if lifted.any():
-        colours[lifted] = to_luv(photo[lifted][None])[0]
-        edges[lifted] = 0
-        labels = connected(filled(np.where(lifted, UNCLAIMED, labels)))
 
-    sharp = means(labels, np.minimum(focus / 2.5, 1))[:, 0]
-    importance = np.where(subject, 1, (0.05 + 0.25 * sharp)[labels]).astype(np.float32)
-    if canvas.intricate is not None:
-        importance[canvas.intricate] = INTRICATE
-        subject = subject | canvas.intricate
+def _study_drawing(canvas: Canvas, settings: DesignSettings, luv: Floats, edges: Floats) -> Scene:
+    colours, labels = _small_regions(canvas.photo, True, canvas.labels, settings)
+    if canvas.marked is not None:
+        subject = find_subject(labels, luv, edges, edges, canvas.marked)[0]
+    else:
+        subject = _off_the_paper(labels, colours) if canvas.cutout is None else canvas.cutout
+    faces = tuple(face for face in canvas.faces if np.isinf(face.score))
+    pieces = _face_pieces(luv, faces)
+    subject = subject | (pieces > 0)
+    importance = np.where(subject, 1, 0.07).astype(np.float32)
+    ink = ink_of(luv, 0.03 * max(labels.shape))
+    pets = Pets.of([], subject, 1)
     return Scene(
-        photo, colours, labels, edges, subject, importance, faces, face_pieces, tuple(spots), ink
+        canvas.photo, colours, labels, edges, subject, importance, faces, pieces, pets, ink=ink
     )
+
+
+def _study_photo(canvas: Canvas, settings: DesignSettings) -> Scene:
+    height, width = canvas.photo.shape[:2]
+    curve = _exposure(canvas.photo)
+    luv = to_luv(curve[canvas.photo])
+    edges, focus, faces = _edges(luv), focus_of(canvas.detail, width, height), canvas.faces
+    colours, labels = _small_regions(curve[canvas.photo], False, canvas.labels, settings)
+
+    def subject_given(prior: Floats) -> tuple[Mask, Floats]:
+        if canvas.marked is None and canvas.cutout is not None:
+            return canvas.cutout, canvas.cutout.astype(np.float32)
+        return find_subject(labels, luv, focus, prior, canvas.marked)
+
+    subject, prominence = subject_given(bodies(faces, width, height))
+    side = np.sqrt(labels.size)
+    candidates = spot_candidates(luv[..., 0], canvas.pixels(1.8), 0.05 * side)
+    faces = faces or tuple(small_faces(canvas.detail, subject))
+    eyes = [] if faces else telling(candidates, prominence * subject, 0.8, 10)
+    if muzzles := find_muzzles(luv, subject, eyes):
+        distance = np.min([muzzle.distances(labels.shape) for muzzle in muzzles], axis=0)
+        subject, prominence = subject_given(np.clip(4.5 * (1.7 - distance), 0, 2.5))
+    pets = Pets.of(muzzles, subject, canvas.pixels(1))
+    sharp = means(labels, np.minimum(focus / 2.5, 1))[:, 0]
+    behind = (0.04 + 0.22 * sharp)[labels] * (0.4 if faces else 1) + 0.3 * prominence**2
+    faces += pets.eye_pieces
+    pieces = _face_pieces(luv, faces)
+    subject = subject | (pieces > 0)
+    importance = np.where(subject, 0.3 + 0.9 * prominence**2, behind).astype(np.float32)
+
+    largest = 0.022 * side if settings.paint else canvas.pixels(5)
+    off_faces = cv2.dilate(((pieces > 0) | (pets.share > 0)).view(np.uint8), np.ones((15, 15))) == 0
+    small = [spot for spot in candidates if spot.radius <= largest]
+    spots = tuple(telling(small, prominence * (subject & off_faces), 2.2, 0 if muzzles else 5))
+    scene = Scene(
+        canvas.photo, colours, labels, edges, subject, importance, faces, pieces, pets, spots
+    )
+    return _with_paint_lifted(scene, curve, canvas.pixels(5))
+
+
+def _with_paint_lifted(scene: Scene, curve: Bytes, radius: float) -> Scene:
+    """What will be painted leaves the picture, so that no seam goes round it or through it."""
+    pets, labels = scene.pets, scene.labels
+    photo = without_spots(scene.photo, scene.spots)
+    spotted = (photo != scene.photo).any(axis=2)
+    share = pets.painted * (scene.face_pieces == 0)
+    if share.any():
+        photo = without_markings(photo, share, pets.unbroken, radius)
+    lifted = spotted | (share > 0)
+    if not lifted.any():
+        return scene
+    colours = scene.colours.copy()
+    colours[lifted] = to_luv(curve[photo[lifted]][None])[0]
+    labels = np.where(pets.unbroken, labels.max() + 1, np.where(spotted, UNCLAIMED, labels))
+    edges = scene.edges * ~spotted * (1 - 0.8 * share)
+    return replace(
+        scene, photo=photo, colours=colours, labels=connected(filled(labels)), edges=edges
+    )
+
+
+def _face_pieces(luv: Floats, faces: tuple[Face, ...]) -> Ints:
+    pieces = np.zeros(luv.shape[:2], np.int32)
+    for number, face in reversed(list(enumerate(faces, 1))):
+        pieces[face_mask(luv, face)] = number
+    return pieces
+
+
+def _exposure(photo: Bytes) -> Bytes:
+    """A tone curve. Glass is lit from behind, so a dark photo's shapes will show more in it."""
+    gamma = np.clip(np.log(0.5) / np.log((photo[::4, ::4].mean() + 1) / 257), 0.55, 1)
+    return np.asarray(np.rint(255 * np.linspace(0, 1, 256) ** gamma), np.uint8)
+
+
+def _small_regions(
+    photo: Bytes, drawn: bool, given: Ints | None, settings: DesignSettings
+) -> tuple[Floats, Ints]:
+    """The mean shift's colours, and regions of them, unless the user has `given` some."""
+    share = photo[..., 0].size / PAPER_PIXELS
+    radius = max(1, round(settings.spatial_radius * min(1, np.sqrt(share))))
+    if not drawn:  # Fur, whiskers and gravel are too fine for glass.
+        photo = np.asarray(cv2.medianBlur(photo, 5), np.uint8)
+    colours = mean_shift(to_luv(photo), radius, settings.colour_radius)
+    if given is not None:
+        return colours, connected(given)
+    if drawn:
+        labels = connected(colours, settings.colour_radius / 2)
+    else:  # Joining like neighbours, as the paper does, would leak through every soft edge.
+        labels = connected(np.rint(colours / (settings.colour_radius * _SHADE_STEPS)))
+    return colours, absorb_small(labels, colours, settings.min_region * share)
 
 
 def _edges(luv: Floats) -> Floats:

@@ -13,7 +13,7 @@ from scipy.sparse import csgraph
 
 from inkglass.arrays import Bytes, Floats, Ints, Mask
 from inkglass.faces import Face
-from inkglass.glass.design.regions import Borders, absorb_small, connected, means, totals
+from inkglass.glass.design.regions import Borders, absorb_small, connected, totals
 
 _CELLS_ACROSS = 18
 
@@ -26,9 +26,10 @@ def focus_of(detail: Bytes, width: int, height: int) -> Floats:
 
 
 def find_subject(
-    labels: Ints, luv: Floats, focus: Floats, faces: tuple[Face, ...], rough: Mask | None = None
-) -> Mask:
-    """The subject of an (H, W, 3) Luv picture with mean-shift `labels`. It may be empty."""
+    labels: Ints, luv: Floats, focus: Floats, prior: Floats, rough: Mask | None = None
+) -> tuple[Mask, Floats]:
+    """The subject of an (H, W, 3) Luv picture with mean-shift `labels`, which may be empty, and
+    how much each pixel catches the eye, from 0 to 1. `prior` is above 0 where it is expected."""
     height, width = labels.shape
     side = np.sqrt(labels.size)
     rows, columns = np.ogrid[:height, :width]
@@ -37,14 +38,15 @@ def find_subject(
     cells = absorb_small(connected(labels * 4 + tiles), luv, labels.size / 3500)
 
     x, y = np.broadcast_arrays((columns / width).astype("f4"), (rows / height).astype("f4"))
-    known = _bodies(faces, width, height) if rough is None else _depth_inside(rough) / side
+    known = prior if rough is None else _depth_inside(rough) / side
     sharp = np.log(cv2.blur(focus, (3, 3)) + np.float32(0.25))
     sums = totals(cells, cv2.merge([luv, sharp, x.copy(), y.copy(), known.astype("f4")]))
     area, cell = sums[:, 0] / labels.size, (sums[:, 1:] / sums[:, :1]).astype(np.float32)
     colour, sharpness, place, hint = cell[:, :3] * [0.7, 1, 1], cell[:, 3], cell[:, 4:6], cell[:, 6]
     borders = Borders.of(cells, focus)
     if len(area) < 4:
-        return np.zeros(labels.shape, bool) if rough is None else rough
+        subject = np.zeros(labels.shape, bool) if rough is None else rough
+        return subject, subject.astype(np.float32)
     apart = np.linalg.norm(colour[borders.first] - colour[borders.second], axis=1)
 
     likeness = _likeness(np.column_stack([colour / 9, sharpness / 0.7, place / 0.45]))
@@ -60,9 +62,13 @@ def find_subject(
         chosen = _minimum_cut(area * (guess + 0.6 * evidence), borders, bond)
     if rough is None:
         chosen = _without_specks(chosen, area, borders)
-    mostly = means(labels, chosen[cells])[:, 0] > 0.5
-    subject = mostly[labels] if rough is None else chosen[cells]
-    return subject if rough is None or chosen.any() else rough
+        nearby = _likeness(np.column_stack([colour / 25, place / 0.07])) * area
+        guess = nearby @ guess / nearby.sum(axis=1)
+        best = np.quantile(guess[chosen], 0.95) if chosen.any() else 1
+        prominence = np.clip((guess + 1.5) / (max(best, 0.5) + 1.5), 0, 1).astype(np.float32)
+        return chosen[cells], prominence[cells]
+    subject = chosen[cells] if chosen.any() else rough
+    return subject, subject.astype(np.float32)
 
 
 def _likeness(features: Floats) -> Floats:
@@ -87,7 +93,7 @@ def _salience(
     sharper = np.clip(sharpness - np.average(sharpness, weights=margins[:3].sum(axis=0)), -1, 1.5)
 
     # A subject often runs off one side, so a colour is background if two sides show it.
-    seen = np.sort(_likeness(np.column_stack([colour / 11, sharpness / 1.2])) @ margins.T, axis=1)
+    seen = np.sort(_likeness(np.column_stack([colour / 11, sharpness / 2.2])) @ margins.T, axis=1)
     unlike = np.clip(-np.log(seen[:, 2] + 0.25 * seen[:, 3] + 1e-3) / 4.5, 0, 1)
 
     edge = np.flatnonzero(margins.any(axis=0))
@@ -100,22 +106,31 @@ def _salience(
     remote = remote / (remote + 15)
 
     central = np.exp(-(((place - 0.5) / 0.42) ** 2).sum(axis=1))
-    score = 1.1 * remote + unlike + 0.4 * sharper + 0.6 * central
-    score -= 0.7 * np.clip(np.quantile(sharpness, 0.9) - sharpness - 1, 0, 1)
+    score = 1.1 * remote + 1.2 * unlike + (0.22 + 0.2 * unlike) * sharper + 0.6 * central
+    # What is smooth may still be in focus, which shows in the sharpness of its outline.
+    nearby = _likeness(np.column_stack([colour / 14, place / 0.12]))
+    crispest = np.log(nearby @ (area * np.exp(2 * sharpness)) / (nearby @ area)) / 2
+    score -= 0.9 * np.clip(np.quantile(sharpness, 0.9) - crispest - 0.6, 0, 1)
     threshold = np.average(score, weights=area)
     for _ in range(8):  # Ridler and Calvard's threshold, midway between the two sides' means
         above = score > threshold
         if above.all() or not above.any():
             break
         threshold = sum(np.average(score[s], weights=area[s]) for s in (above, ~above)) / 2
-    return np.asarray(2.5 * (score - max(threshold, 1.05)))
+    return np.asarray(2.5 * (score - max(threshold, 1.0)))
 
 
-def _bodies(faces: tuple[Face, ...], width: int, height: int) -> Floats:
+def bodies(faces: tuple[Face, ...], width: int, height: int) -> Floats:
     """A prior for the hair and shoulders that go with each face."""
     prior = np.zeros((height, width), np.float32)
+    if faces:  # The larger a face, the surer we are that the picture is of that person alone.
+        prior -= 4 * min(0.35, max(face.width for face in faces) / min(width, height))
     for face in faces:
-        for down, reach, belief in ((2.6, (1.25, 1.5), 1.5), (0.3, (0.75, 0.95), 3.0)):
+        for down, reach, belief in (
+            (2.7, (1.35, 1.55), 2.5),
+            (2.7, (0.8, 1.7), 4.0),
+            (0.3, (0.7, 0.95), 4.0),
+        ):
             size = 2 * reach[0] * face.width, 2 * reach[1] * face.height
             cv2.ellipse(prior, (face.at(0.5, down), size, 0), belief, cv2.FILLED)
     return prior
