@@ -1,6 +1,6 @@
 """Time inkglass beside its peers, and print a Markdown table. Run it on an idle machine.
 
-It needs ``blender`` (3.4) and ``gmic`` on the path.
+It needs ``blender`` (3.4), ``gmic`` and ``chromium`` on the path.
 """
 
 import argparse
@@ -11,12 +11,19 @@ from pathlib import Path
 import glass_rows
 import ink_rows
 import startup_rows
+import studio_rows
 from timing import Row
 
 import inkglass
 from inkglass.demo.photos import sample_photos
 
-PEERS = {"ink": "blender", "glass": "gmic", "startup": None}
+PEERS = {
+    "ink": "blender",
+    "glass": "gmic",
+    "startup": None,
+    "studio": "chromium",
+    "studio-memory": "chromium",
+}
 
 
 def main():
@@ -37,6 +44,8 @@ def main():
             "ink": ink_rows.rows(Path(name), segmenting.peer_ms, options.head),
             "glass": glass_rows.rows(Path(name), photos),
             "startup": startup_rows.rows(Path(name)),
+            "studio": studio_rows.rows(Path(name), options.head, photos),
+            "studio-memory": studio_rows.memory_rows(Path(name), options.head, photos),
         }
         for group in options.only:
             for row in groups[group]:

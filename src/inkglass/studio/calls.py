@@ -1,4 +1,4 @@
-"""Everything that the page may ask for. Each call runs on the worker, with its arguments checked."""
+"""Everything that the page may ask for. Calls run on the worker, with arguments checked."""
 
 import hashlib
 import shutil
@@ -68,10 +68,10 @@ class Studio:
 
     @_call
     def works(self) -> list[dict[str, Any]]:
-        own = [(name, (each.kind, each.name)) for name, each in self.workspace.recent()]
+        own = {name: (each.kind, each.name) for name, each in self.workspace.recent()}
         return [
             {"work": work, "kind": kind, "name": name, "sample": work in intake.SAMPLES}
-            for work, (kind, name) in (dict(own) | intake.SAMPLES).items()
+            for work, (kind, name) in (intake.SAMPLES | own).items()
         ]
 
     @_call
@@ -190,8 +190,8 @@ class Studio:
         return windows.maps(self._work(work), size)
 
     @_call
-    def light(self, work: str, trial: Changes, size: Size, with_scene: bool) -> dict[str, Any]:
-        return windows.light(self._work(work), trial, size, with_scene)
+    def light(self, work: str, trial: Changes, size: Size) -> dict[str, Any]:
+        return windows.light(self._work(work), trial, size)
 
     @_call
     def photos(self, work: str) -> dict[str, bytes | None]:

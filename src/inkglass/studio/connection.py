@@ -1,7 +1,7 @@
 """One tab's WebSocket: calls go to the worker, and results, progress and news come back.
 
-A request is JSON: ``{id, call, arguments, key, interrupt}``. A message back is a 32-bit length, that
-much JSON, and then the bytes that its ``{"bytes": [start, length]}`` objects stand for.
+A request is JSON: ``{id, call, arguments, key, interrupt}``. A message back is a 32-bit length,
+that much JSON, and the bytes that its ``{"bytes": [start, length]}`` objects stand for.
 """
 
 import asyncio

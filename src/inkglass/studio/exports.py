@@ -61,9 +61,9 @@ EXPORTS: dict[Kind, tuple[Export, ...]] = {
         Export("Animation", "GIF", "glass", "-moving.gif", _FILM),
         Export("Animation", "Moving WebP", "glass", "-moving.webp", _FILM),
         Export("Animation", "MP4", "glass", "-moving.mp4", _FILM),
-        Export("To keep or share", "Panel file", "glass", "-edited.panel"),
-        Export("To keep or share", "Web page", "glass", "-window.html", _SIZE),
-        Export("To keep or share", "3D model", "glass", "-window.glb", _SIZE),
+        Export("To keep", "Panel file", "glass", "-edited.panel"),
+        Export("To keep", "Web page", "glass", "-window.html", _SIZE),
+        Export("To keep", "3D model", "glass", "-window.glb", _SIZE),
     ),
 }
 _ALWAYS = {

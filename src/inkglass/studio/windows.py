@@ -9,6 +9,7 @@ from PIL import Image
 
 import inkglass
 from inkglass.arrays import Bytes
+from inkglass.errors import InkglassError
 from inkglass.glass.library.library import Library
 from inkglass.glass.pattern.plan import roomiest_point
 from inkglass.glass.window.catalogue import draw_swatch
@@ -72,7 +73,11 @@ def _raw(texels: Bytes) -> dict[str, Any]:
 
 
 def maps(work: Work, size: int) -> dict[str, Any]:
-    return maps_data(_window(panels.panel_of(work), size), _raw) | light(work, {}, size, False)
+    return (
+        maps_data(_window(panels.panel_of(work), size), _raw)
+        | light(work, {}, size)
+        | {"scene": None}
+    )
 
 
 def lighting_of(work: Work, changes: Changes) -> inkglass.Lighting:
@@ -80,13 +85,14 @@ def lighting_of(work: Work, changes: Changes) -> inkglass.Lighting:
     return lighting.replace(environment=str(work.folder / scene)) if scene else lighting
 
 
-def light(work: Work, trial: Changes, size: int, with_scene: bool) -> dict[str, Any]:
+def light(work: Work, trial: Changes, size: int) -> dict[str, Any]:
+    """The scene's maps stay behind while a slider is being tried."""
     window = _window(panels.panel_of(work), size)
     lighting = lighting_of(work, updated(work.step.changes, trial))
     setting = setting_data(window, lighting, _raw)
     scene = setting.pop("maps")
     setting["finish"] = lighting.finish or window.finish
-    return {"setting": setting, "scene": scene if with_scene else None}
+    return {"setting": setting, "scene": None if trial else scene}
 
 
 def picture_of(work: Work, size: int) -> Image.Image:

@@ -97,6 +97,13 @@ export function control(work, name, live = () => false) {
   return html("div", { class: `control ${field.type}`, title: field.help }, html("div", { class: "name" }, label, reset), extra, input, problem);
 }
 
+// The help of whichever control in `container` has the focus, since a finger raises no tooltip.
+export function helpLine(container) {
+  const node = html("p", { class: "help" });
+  container.addEventListener("focusin", ({ target }) => (node.textContent = target.closest(".control")?.title ?? ""));
+  return node;
+}
+
 export const section = (title, ...children) => html("section", { "aria-label": title }, html("h2", {}, title), ...children);
 
 // The plain controls, then the rest folded away. A fold is built when it is first opened.

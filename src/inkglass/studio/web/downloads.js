@@ -1,5 +1,5 @@
 // Every file that the command line can write, with its options and the command that writes it.
-import { control } from "./controls.js";
+import { control, helpLine } from "./controls.js";
 import { button, choices, html, iconButton } from "./dom.js";
 
 const KEEP_ADDRESS_MS = 60_000;
@@ -16,6 +16,7 @@ export function downloadDialog(work) {
   const optionsOf = ({ options }) => names.filter((name) => options.some((option) => name === option || name.startsWith(`${option}.`)));
   const controls = new Map([...new Set(work.exports.flatMap(optionsOf))].map((name) => [name, control(work, name)]));
   const options = html("div", { class: "options" });
+  const help = helpLine(options);
   const [line, note, problem] = [html("code"), html("p", { class: "note" }), html("p", { class: "problem", role: "alert" })];
   const copy = button("Copy", () => navigator.clipboard.writeText(line.textContent));
   const command = html("div", { class: "command" }, note, html("div", {}, line, copy));
@@ -29,7 +30,7 @@ export function downloadDialog(work) {
     groups.forEach((group) => group.choose(chosen.label));
     options.replaceChildren(...optionsOf(chosen).map((name) => controls.get(name)));
     start.textContent = `Download ${chosen.label.replace(/^\w(?=[a-z]+( |$))/, (first) => first.toLowerCase())}`;
-    problem.textContent = "";
+    problem.textContent = help.textContent = "";
     follow();
   }
   function follow() {
@@ -40,7 +41,7 @@ export function downloadDialog(work) {
       command.dataset.label = label;
       line.textContent = text;
       note.textContent = needsPanel
-        ? "Your hand edits are in the panel file. Download that, and this command writes the same file:"
+        ? "From the panel file, which holds your edits, this command writes the same file:"
         : "This command writes the same file:";
     });
   }
@@ -61,7 +62,7 @@ export function downloadDialog(work) {
   const node = html("dialog", { "aria-label": "Download" },
     html("header", {}, html("h1", {}, "Download"), iconButton("close", "Close", () => node.close())),
     html("div", { class: "formats" }, groups.flatMap((group) => [html("h2", {}, group.ariaLabel), group])),
-    options, command, footer);
+    options, help, command, footer);
   // A modal dialog covers the page, so progress moves into it while it is open.
   const status = document.getElementById("status");
   node.onclose = () => document.body.append(status);

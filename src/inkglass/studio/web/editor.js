@@ -1,4 +1,5 @@
 // The frame that both jobs share: the bar, the stage, the side panel, undo and downloads.
+import { helpLine } from "./controls.js";
 import { button, html, iconButton } from "./dom.js";
 import { downloadDialog } from "./downloads.js";
 import { glassJob } from "./glass.js";
@@ -25,6 +26,7 @@ export async function editorPage(name, about) {
     travel(by);
   }
 
+  const side = html("aside", { "aria-label": "Settings" }, job.side);
   const node = html("div", { class: "editor" },
     html("header", {},
       html("div", { class: "title" },
@@ -33,7 +35,7 @@ export async function editorPage(name, about) {
       html("div", { class: "views" }, job.views),
       html("div", { class: "actions" }, undo, redo, button("Download", () => (work.settle(), downloads.open()), { class: "primary" }))),
     html("main", { class: "stage" }, job.stage),
-    html("aside", { "aria-label": "Settings" }, job.side),
+    html("div", { class: "side" }, side, helpLine(side)),
     downloads.node);
   return {
     node,

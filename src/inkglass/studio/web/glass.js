@@ -8,7 +8,7 @@ import { litWindow } from "./lit-window.js";
 import { panelTools } from "./panel-tools.js";
 import { photoPane } from "./photo.js";
 import { Plan } from "./plan.js";
-import { attempt, say } from "./status.js";
+import { attempt, clear, say } from "./status.js";
 import { magnifier } from "./zoom.js";
 
 const LARGEST_MAPS_PX = 2560;
@@ -20,7 +20,7 @@ const TOOLS = {
   merge: { label: "Merge", hint: "Click a seam to remove it and join its two pieces." },
   draw: { label: "Draw", hint: "Draw a line across pieces to divide them. Its ends find the nearest seams." },
   move: { label: "Move", hint: "Drag a seam to bend it, or a junction to move it." },
-  face: { label: "Face", photo: true, hint: "Drag round a face: on the panel to paint it, or on the photo to design again with it as one piece." },
+  face: { label: "Face", photo: true, hint: "Drag round a face. On the panel it is painted; on the photo it also gets its own piece." },
   crop: { label: "Crop", photo: true, redesigns: true, hint: "Drag a box on the photo." },
   subject: { label: "Subject", photo: true, redesigns: true, hint: "Brush roughly over the subject in the photo." },
   detail: { label: "Detail", photo: true, redesigns: true, hint: "Brush the photo where you want smaller pieces." },
@@ -41,12 +41,13 @@ function faultNotice(faulty, repair) {
 
 // What goes with a tool of the photo: the brush's size, and a way to clear its marks.
 function toolOptions(work, tool, brush) {
-  const clear = (label, act) => button(label, () => attempt("change", act));
-  if (tool === "crop") return [clear("Whole photo", () => work.change({ "design.crop": null }))];
+  const clearer = (label, act) => button(label, () => attempt("change", act));
+  if (tool === "crop") return [clearer("Whole photo", () => work.change({ "design.crop": null }))];
+  if (tool === "face" && work.state.design) return [clearer("Clear the photo’s marks", () => work.change({ "design.face": null }))];
   if (tool !== "subject" && tool !== "detail") return [];
   const size = html("input", { type: "range", min: 0.01, max: 0.15, step: 0.005, value: brush.radius, oninput: () => (brush.radius = Number(size.value)) });
   const erase = html("input", { type: "checkbox", checked: brush.erase, onchange: () => (brush.erase = erase.checked) });
-  return [html("label", {}, "Size", size), html("label", {}, erase, "Erase"), clear("Clear", () => work.call("forget", { what: tool }))];
+  return [html("label", {}, "Size", size), html("label", {}, erase, "Erase"), clearer("Clear", () => work.call("forget", { what: tool }))];
 }
 
 function ownFiles(work) {
@@ -75,6 +76,7 @@ export function glassJob(work) {
   const pane = html("div", { class: "pane panel", tabindex: 0, role: "application", "aria-label": "Panel: arrow keys move the cross, Enter clicks, Space begins and ends a drag" }, sheet);
   const photo = photoPane(work, brush);
   const [faults, hint, summary] = [html("div", { class: "faults-notice", role: "status" }), html("div", { class: "hint" }), html("p", { class: "summary" })];
+  const panes = html("div", { class: "panes" }, photo.node, pane, faults);
 
   async function edit(name, ...parameters) {
     const done = await attempt("change", () => work.call("edit", { design: plan.data.design, name, arguments: parameters }));
@@ -116,9 +118,11 @@ export function glassJob(work) {
     toolbar.choose(tool);
     photos.choose(where);
     photo.node.hidden = where !== "beside";
-    if (hinted !== tool) {
-      hinted = tool;
-      hint.replaceChildren(html("span", {}, TOOLS[tool].hint), ...toolOptions(work, tool, brush));
+    const isLit = view === "window" && where !== "beneath";
+    const advice = tool === "look" && !isLit ? "Scroll or pinch to zoom, and Shift-drag to pan." : TOOLS[tool].hint;
+    if (hinted !== advice) {
+      hinted = advice;
+      hint.replaceChildren(html("span", {}, advice), ...toolOptions(work, tool, brush));
       photo.use(tool);
       plan.mark();
     }
@@ -130,7 +134,7 @@ export function glassJob(work) {
     const panel = edited ?? design ?? "as saved";
     work.follow("plan", [panel, work.value("design.limits")], {}, showPlan, { interrupt: true });
     if (where !== "off") work.follow("photos", [design, subject, detail], {}, showPhotos);
-    if (side && plan.data && view === "window" && where !== "beneath") {
+    if (side && plan.data && isLit) {
       const size = clamp(Math.round(side * devicePixelRatio), 64, LARGEST_MAPS_PX);
       lit.follow(panel, size, tool !== "look");
     }
@@ -142,6 +146,7 @@ export function glassJob(work) {
     sheet.style.setProperty("--aspect", data.width / data.height);
     summary.textContent = summaryOf(data);
     faults.replaceChildren(...(plan.faulty.length ? [faultNotice(plan.faulty, () => edit("repair_panel"))] : []));
+    arrange();
     side ||= Math.max(sheet.clientWidth, sheet.clientHeight);
     show();
   }
@@ -150,6 +155,12 @@ export function glassJob(work) {
     if (!pictures.part) return say("photo", "This panel holds no photo.");
     await Promise.all([paintBytes(beneath, pictures.part), photo.show(pictures)]);
   }
+
+  // The photo goes above the panel where that leaves both larger.
+  function arrange() {
+    panes.classList.toggle("stacked", plan.data?.width / plan.data?.height > panes.clientWidth / panes.clientHeight);
+  }
+  new ResizeObserver(arrange).observe(panes);
 
   let resizing;
   new ResizeObserver(() => {
@@ -163,6 +174,7 @@ export function glassJob(work) {
     if (before.edited && !edited && design !== before.design && !canRedo) {
       say("redesigned", "This is a new design. Undo brings back your hand edits.");
     }
+    if (edited) clear("redesigned");
     before = work.state;
     show();
   });
@@ -172,7 +184,7 @@ export function glassJob(work) {
   settings.at(-1).lastChild.before(ownFiles(work));
   return {
     views: [views, photos],
-    stage: [toolbar, html("div", { class: "panes" }, photo.node, pane, faults), hint],
+    stage: [toolbar, panes, hint],
     side: [details.node, summary, ...settings],
     close: lit.close,
   };

@@ -11,7 +11,7 @@ export function inspector(work, edit, close) {
   const name = html("p", { class: "glass-name" });
   const swatches = html("div", { class: "swatches" });
   const more = button("More glass", () => list(page + 1));
-  const search = html("input", { type: "search", placeholder: "Search, such as ruby streaky", "aria-label": "Search the glass", oninput: () => list(0) });
+  const search = html("input", { type: "search", placeholder: "Search all, such as blue streaky", "aria-label": "Search the glass", oninput: () => list(0) });
   const grain = html("input", { type: "range", id: "grain", min: -90, max: 90, step: 5 });
   const degrees = html("output", { for: "grain" });
   grain.oninput = () => (degrees.value = `${grain.value}°`);

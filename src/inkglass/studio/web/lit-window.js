@@ -2,6 +2,7 @@
 import { html } from "./dom.js";
 import { Painter } from "./painter.js";
 import { lamp, turning } from "./posing.js";
+import { say } from "./status.js";
 
 const VIEW = [{ name: "lighting.yaw", span: -60, limit: 45 }, { name: "lighting.pitch", span: 60, limit: 45 }];
 const SUN = [{ name: "lighting.sun_azimuth", span: 110, limit: 55 }, { name: "lighting.sun_elevation", span: -110, limit: 55 }];
@@ -10,7 +11,8 @@ const withoutPose = (entries) => entries.filter(([name]) => !MOVED_HERE.has(name
 
 export function litWindow(work, sheet) {
   const canvas = html("canvas", { class: "picture lit", role: "img", "aria-label": "The lit window" });
-  const painter = new Painter(canvas, work.optics);
+  let made;
+  const painter = () => (made ??= new Painter(canvas, work.optics)); // Without WebGL2, the pattern still works.
   const loaded = {};
   let setting;
   let facing = false;
@@ -26,7 +28,7 @@ export function litWindow(work, sheet) {
     const pose = { view, sun: sunAngles(), finish: setting.finish };
     if (painted === JSON.stringify(pose)) return;
     painted = JSON.stringify(pose);
-    painter.paint(setting, pose);
+    painter().paint(setting, pose);
     Object.assign(canvas.dataset, { pose: painted, shows: loaded.maps });
   }
 
@@ -36,27 +38,25 @@ export function litWindow(work, sheet) {
   }
 
   function relight(light) {
-    if (light.scene) painter.setScene(light.scene);
+    if (light.scene) painter().setScene(light.scene);
     loaded.scene ||= Boolean(light.scene);
-    if (light.maps || JSON.stringify(setting) !== JSON.stringify(light.setting)) painted = undefined;
-    if (light.scene) painted = undefined;
+    painted = undefined;
     setting = light.setting;
     repaint();
   }
 
-  let sceneShown;
-  canvas.addEventListener("webglcontextlost", () => work.closed || location.reload());
+  canvas.addEventListener("webglcontextlost", () => work.closed || say("graphics", "The graphics driver was reset. Reload the page.", { error: true }));
   return {
     canvas,
     sun,
     turning: turning(work, VIEW),
-    close: () => canvas.getContext("webgl2").getExtension("WEBGL_lose_context")?.loseContext(),
+    close: () => made && canvas.getContext("webgl2").getExtension("WEBGL_lose_context")?.loseContext(),
 
     // `panel` names the state of the panel. While `faced`, it is seen square on, to be edited.
     follow(panel, size, faced) {
       facing = faced;
       work.follow("maps", [panel, size], { size }, (baked) => {
-        painter.setMaps(baked.maps, baked.smallMaps);
+        painter().setMaps(baked.maps, baked.smallMaps);
         loaded.maps = panel;
         relight(baked);
       }, { interrupt: true });
@@ -64,11 +64,7 @@ export function litWindow(work, sheet) {
       const trial = withoutPose(Object.entries(work.trial));
       const sunIsOwn = SUN.map(({ name }) => work.value(name) === null);
       const lighting = [scene, work.value("preset"), withoutPose(work.changesTo("lighting")), trial, sunIsOwn];
-      const parameters = { size, trial: Object.fromEntries(trial), with_scene: scene !== sceneShown };
-      work.follow("light", lighting, parameters, (light) => {
-        sceneShown = scene;
-        relight(light);
-      });
+      work.follow("light", lighting, { size, trial: Object.fromEntries(trial) }, relight);
       repaint();
     },
   };

@@ -3,7 +3,7 @@ import { editorPage } from "./editor.js";
 import { acceptDrops } from "./files.js";
 import { homePage } from "./home.js";
 import { call, connect, news } from "./server.js";
-import { attempt, clear, say } from "./status.js";
+import { attempt, clearErrors, say } from "./status.js";
 
 const view = document.getElementById("view");
 let about;
@@ -12,7 +12,7 @@ let visits = 0;
 
 async function visit() {
   const [name, turn] = [location.hash.slice(1), ++visits];
-  if (page) clear("picture");
+  clearErrors();
   const opened = name && (await attempt("opening", () => editorPage(name, about)));
   const next = opened || (await attempt("connection", homePage));
   if (turn !== visits || !next) return next?.close?.();
@@ -26,7 +26,6 @@ async function visit() {
 }
 
 news.addEventListener("open", async () => {
-  clear();
   view.inert = false;
   about = await call("describe");
   acceptDrops(about.limits);

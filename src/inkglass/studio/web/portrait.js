@@ -7,9 +7,9 @@ import { attempt } from "./status.js";
 
 const LARGEST_MOVING_PX = 900;
 const LARGEST_STILL_PX = 2400;
-const THUMBNAIL_PX = 160;
+const THUMBNAIL_PX = 128;
 const POSE = [{ name: "view.yaw", span: 160 }, { name: "view.pitch", span: 120, limit: 90 }];
-const LIGHT = [{ name: "style.light.azimuth", span: 220, limit: 110 }, { name: "style.light.elevation", span: -130, limit: 65 }];
+const LIGHT = [{ name: "style.light.azimuth", span: 160, limit: 110 }, { name: "style.light.elevation", span: -105, limit: 80 }];
 const HINTS = {
   drawing: "Drag to turn, scroll or pinch to zoom, Shift-drag to pan. Drag the sun to move the light.",
   plot: "The lines that a plotter would draw, at the pen’s true width.",
@@ -43,7 +43,7 @@ export function portraitJob(work) {
   const sheet = html("div", { class: "sheet paper" }, canvas);
   const pane = html("div", { class: "pane grab", tabindex: 0, role: "application", "aria-label": "Portrait: arrow keys turn it, plus and minus zoom" }, sheet);
   const hint = html("p", { class: "hint" });
-  const sun = sheet.appendChild(lamp(work, sheet, LIGHT));
+  const sun = pane.appendChild(lamp(work, pane, LIGHT));
   const styles = stylePicker(work);
 
   const pose = turning(work, POSE);
@@ -61,15 +61,15 @@ export function portraitJob(work) {
   }
   function draw() {
     sun.place();
+    sun.hidden = mode === "plot";
     hint.textContent = HINTS[mode];
     if (!side) return;
     const { trial, state } = work;
     const trying = Object.keys(trial).length > 0;
     const size = Math.round(clamp(side * (trying ? 1 : devicePixelRatio), 64, trying ? LARGEST_MOVING_PX : LARGEST_STILL_PX));
-    const [name, other] = mode === "plot" && !trying ? ["plot", "frame"] : ["frame", "plot"];
+    const name = mode === "plot" && !trying ? "plot" : "frame";
     const parameters = name === "plot" ? { size } : { size, trial };
     const what = trying ? "trial" : mode;
-    work.forgetShown(other);
     work.follow(name, [state.changes, parameters], parameters, (bytes) => show(bytes, what), { key: "picture" });
   }
   work.watch(draw);

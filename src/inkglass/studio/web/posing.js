@@ -39,7 +39,7 @@ export function lamp(work, frame, axes, angles = () => axes.map(({ name }) => wo
   listen(node, carrying, frame);
   node.onkeydown = carrying.key;
   node.place = () => {
-    const [left, top] = angles().map((angle, axis) => `${100 * clamp(0.5 + angle / axes[axis].span, 0.02, 0.98)}%`);
+    const [left, top] = angles().map((angle, axis) => `${100 * clamp(0.5 + angle / axes[axis].span, 0.04, 0.96)}%`);
     Object.assign(node.style, { left, top });
   };
   return node;

@@ -33,6 +33,7 @@ export function setStage(job, stage) {
 
 // A message replaces the last on its `topic`. Errors stay until they are cleared or dismissed.
 export function say(topic, text, { error = false, action } = {}) {
+  if ([...messages.children].some((node) => node.textContent === text)) return;
   clear(topic);
   const dismiss = iconButton("close", "Dismiss", () => node.remove());
   const node = html("p", { class: error ? "pill error" : "pill", "data-topic": topic }, html("span", {}, text), action, dismiss);
@@ -41,8 +42,10 @@ export function say(topic, text, { error = false, action } = {}) {
 }
 
 export function clear(topic) {
-  for (const node of [...messages.children]) if (!topic || node.dataset.topic === topic) node.remove();
+  for (const node of [...messages.children]) if (node.dataset.topic === topic) node.remove();
 }
+
+export const clearErrors = () => messages.querySelectorAll(".error").forEach((node) => node.remove());
 
 // Runs `work`, and shows its failure until the next attempt at that topic succeeds.
 export async function attempt(topic, work) {

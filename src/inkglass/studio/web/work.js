@@ -42,20 +42,17 @@ export class Work {
   }
 
   // Asks for something to show, unless what it `dependsOn` is as it was last time.
-  follow(name, dependsOn, parameters, show, options) {
-    const signature = JSON.stringify(dependsOn);
-    if (this.#asked.get(name) === signature) return;
-    this.#asked.set(name, signature);
-    attempt("picture", async () => {
-      const result = await this.call(name, parameters, { key: name, ...options }).catch((error) => {
+  follow(name, dependsOn, parameters, show, { key = name, ...options } = {}) {
+    const signature = JSON.stringify([name, dependsOn]);
+    if (this.#asked.get(key) === signature) return;
+    this.#asked.set(key, signature);
+    attempt(key, async () => {
+      const result = await this.call(name, parameters, { key, ...options }).catch((error) => {
+        if (this.#asked.get(key) === signature) this.#asked.delete(key);
         if (!this.closed) throw error;
       });
       if (result && !this.closed) await show(result);
     });
-  }
-
-  forgetShown(...names) {
-    for (const name of names.length ? names : [...this.#asked.keys()]) this.#asked.delete(name);
   }
 
   try(update) {
