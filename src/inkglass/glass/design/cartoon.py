@@ -22,6 +22,8 @@ class Cartoon:
     importance: Floats
     painted: Mask
     paint: Paint = field(default_factory=Paint)
+    drawn: bool = False
+    """Whether the picture is a drawing, whose colours somebody chose."""
 
 
 def in_reading_order(network: Network) -> list[int]:

@@ -11,26 +11,32 @@ _STRAY = 45.0  # sRGB levels
 
 
 def colours_to_match(
-    photo: Bytes, scene: Scene, labels: Ints, border: Mask, only_subject: bool
+    scene: Scene, labels: Ints, border: Mask, of_face: Ints, only_subject: bool
 ) -> Bytes:
     """The photo with each piece's stray colours replaced by its main one, which keeps it clean."""
+    photo = scene.photo
     if only_subject:
         photo = np.where(scene.subject[..., None], photo, _haze(photo, ~scene.subject))
+    elif len(scene.faces) > len(scene.pets.eye_pieces):
+        calmer = cv2.addWeighted(photo, 0.45, _haze(photo, ~scene.subject), 0.55, 0)
+        photo = np.where(scene.subject[..., None], photo, calmer).astype(np.uint8)
     owner = labels + 1
     pixels = photo.astype(np.float32)
     some, theirs = pixels[::3, ::3], owner[::3, ::3]
-    usable = np.ones(theirs.shape, np.float32) if scene.ink is None else 1.001 - scene.ink[::3, ::3]
-    weights = usable
+    weights = np.ones(theirs.shape, np.float32)
     main = np.zeros((len(border) + 1, 3), np.float32)
     for _ in range(3):
         sums = totals(theirs, np.dstack([weights, some * weights[..., None]]))
         main[: len(sums)] = sums[:, 2:] / (sums[:, 1:2] + 1e-30)
-        weights = usable / (1 + _squared(some - main[theirs]) / _STRAY**2) ** 2
+        weights = 1 / (1 + _squared(some - main[theirs]) / _STRAY**2) ** 2
     if border.any():
         main[1:][border] = _frame_colour(main[1:][~border])
     flat = main.take(owner, axis=0)
     stray = (_squared(pixels - flat) > (1.4 * _STRAY) ** 2) | np.append(False, border)[owner]
     pixels[stray] = flat[stray]
+    for number in np.flatnonzero(np.bincount(of_face)[1:] > 1) + 1:  # One face, one glass.
+        shared = np.append(False, of_face == number)[owner]
+        pixels[shared] = np.quantile(pixels[shared], 0.7, axis=0)
     if scene.ink is None:
         gains = _emphasis(main, theirs, scene.subject[::3, ::3], scene.face_pieces[::3, ::3] > 0)
         shaded = means(theirs, scene.pets.painted[::3, ::3])[:, 0]
@@ -41,7 +47,7 @@ def colours_to_match(
 
 
 def _emphasis(colours: Floats, owner: Ints, subject: Mask, face: Mask) -> Floats:
-    """A factor on each piece's brightness, which models the subject and sets it off from its ground.
+    """A factor on each piece's brightness, to model the subject and set it off from its ground.
 
     A piece averages its highlights and shadows away, so we part it further from its neighbours.
     """
@@ -79,7 +85,7 @@ def _haze(photo: Bytes, where: Mask) -> Bytes:
     """The colours found `where`, spread smoothly over the whole picture."""
     weighted = np.dstack([photo, np.ones_like(where)]) * (where + np.float32(1e-3))[..., None]
     small = cv2.GaussianBlur(
-        cv2.resize(weighted, (24, 24), interpolation=cv2.INTER_AREA), (0, 0), 5
+        cv2.resize(weighted, (24, 24), interpolation=cv2.INTER_AREA), (0, 0), 3
     )
     haze = cv2.resize(small[..., :3] / small[..., 3:], photo.shape[1::-1])
     return np.asarray(haze, np.uint8)

@@ -77,6 +77,8 @@ def design_panel(
 
     progress.stage("Choosing glass")
     count = len(cartoon.grain_degrees)
+    if cartoon.drawn:
+        matching = matching.replace(luminosity=matching.luminosity / 3)
     if matcher is None:
         glass = choose_glass(
             cartoon.colours,

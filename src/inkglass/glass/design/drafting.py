@@ -29,6 +29,7 @@ from inkglass.glass.design.scene import Scene, study
 from inkglass.glass.design.settings import DesignSettings
 
 _COARSENESS = 4.2
+_MOST_LOSS_IN_DRAWING = 12.0
 
 
 def draw_as_a_designer(canvas: Canvas, settings: DesignSettings, seed: int) -> Cartoon:
@@ -56,23 +57,21 @@ def draw_as_a_designer(canvas: Canvas, settings: DesignSettings, seed: int) -> C
     painted = plan.face[origins] & ~border
     grain = _grain(network, faces, flow, plan.calm[origins], border)
     of_face = np.where(painted, _commonest(scene.face_pieces, labels, len(faces)), 0)
-
     painted &= of_face <= len(scene.faces) - len(scene.pets.eye_pieces)  # An eye keeps its colour.
 
-    # A suncatcher's smoothed outline falls a little short of the finished size.
-    corner, far = np.reshape(outline.bounds, (2, 2))
-    millimetres = (network.points - corner) * (canvas.size_mm / (far - corner))
+    millimetres = network.points * canvas.scale
     chains, _ = network.chains()
     tolerance = FIT_MM * limit_scale(settings.limits)
     curves = [fit_cubics(millimetres[chain.nodes], tolerance) for chain in chains]
     return Cartoon(
         seams_of(chains, curves, faces),
         labels,
-        colours_to_match(scene.photo, scene, labels, border, settings.replace_background),
+        colours_to_match(scene, labels, border, of_face, settings.replace_background),
         grain,
         np.where(painted, 6, 1 + 2 * plan.subject[origins] * ~border),
         painted,
         paint_panel(canvas, scene, labels, of_face, border, settings.paint),
+        scene.ink is not None,
     )
 
 
@@ -98,12 +97,15 @@ def _draft(
         if allowance >= 2:
             glazier.follow(flow.background.guides(share * field.area / allowance))
         sound = glazier.repair()
-        glazier.thin_out(count)
+        glazier.thin_out(count, _MOST_LOSS_IN_DRAWING if plan.drawn and not attempt else np.inf)
         if best is None or (not sound, glazier.count) < best[0]:
             best = (not sound, glazier.count), glazier
         if sound and (glazier.count <= 1.12 * count or len(plan.colour) == 1):
             break
         overrun = max(1.15, glazier.count / count)
+        if plan.drawn and not attempt:  # Fewer shapes, before coarser ones.
+            regions, lines = min(regions, len(plan.colour)) / overrun, lines / overrun
+            continue
         regions = min(regions, len(plan.colour)) / overrun**1.5
         coarseness, lines = coarseness * min(1.25, overrun**0.6), lines / overrun
     assert best is not None

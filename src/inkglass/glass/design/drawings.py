@@ -3,7 +3,12 @@
 import cv2
 import numpy as np
 
-from inkglass.arrays import Bytes, Floats, Mask
+from inkglass.arrays import Bytes, Floats, Ints, Mask
+from inkglass.glass.design.regions import totals
+
+_WIDEST_LINE, _WIDEST_SWELLING = 0.03, 0.09  # of the longer side
+_PAPER_TINT, _GROUND_TINT, _FRAME_TINT = (246, 240, 224), (196, 222, 240), (222, 160, 70)
+_TINTS, _TINT_SHARES = np.array([(240, 196, 60), (140, 96, 190), (88, 156, 84)]), (0.06, 0.33)
 
 
 def disc(radius: float) -> Bytes:
@@ -25,9 +30,62 @@ def is_drawing(luv: Floats, edges: Floats) -> bool:
     )
 
 
-def ink_of(luv: Floats, widest: float) -> Mask:
-    """The drawn lines: whatever is much darker than both its sides, and at most `widest` pixels."""
+def ink_of(luv: Floats) -> Mask:
+    """The drawn lines: whatever is much darker than both its sides, and narrow.
+
+    A bold outline swells where lines meet, so black that is nowhere wide is all ink.
+    """
+    side = max(luv.shape[:2])
     lightness = luv[..., 0].astype(np.uint8)
-    paper = cv2.morphologyEx(lightness, cv2.MORPH_CLOSE, disc(widest / 2))
-    greyish = np.hypot(luv[..., 1], luv[..., 2]) < 45
-    return np.asarray((paper - lightness > 8 + 0.2 * paper) & greyish)
+    paper = cv2.morphologyEx(lightness, cv2.MORPH_CLOSE, disc(_WIDEST_LINE * side / 2))
+    chroma = np.hypot(luv[..., 1], luv[..., 2])
+    lines = (paper - lightness > 8 + 0.2 * paper) & (chroma < 45)
+    black = ((lightness < 18) & (chroma < 12)).view(np.uint8)
+    count, parts = cv2.connectedComponents(black)
+    wide = cv2.distanceTransform(black, cv2.DIST_L2, 3) > _WIDEST_SWELLING * side / 2
+    thin, area = (np.bincount(parts[where], minlength=count) for where in (lines, black > 0))
+    outline = (np.bincount(parts[wide], minlength=count) == 0) & (thin > 0.4 * area) & (area > 0)
+    return np.asarray(lines | outline[parts])
+
+
+def is_uncoloured(colours: Bytes, areas: Floats) -> bool:
+    """Whether several (N, 3) regions are nearly all blank paper, as on a colouring page."""
+    blank = np.abs(colours - colours[areas.argmax()].astype(int)).max(axis=1) < 25
+    return bool(
+        blank.sum() > 3
+        and colours[areas.argmax()].min() > 170
+        and areas @ blank > 0.99 * areas.sum()
+    )
+
+
+def tints(labels: Ints, subject: Mask) -> Bytes:
+    """(N, 3) colours for a colouring page, so that its shapes read across our own seams.
+
+    Large regions that wrap round others are ground, and any between those and the bare paper are a
+    frame. The rest run through `_TINTS` from the middle outwards.
+    """
+    rows, columns = np.indices(labels.shape)
+    sums = totals(labels, np.dstack([columns, rows, subject]))
+    area, (x, y, within) = sums[:, 0], (sums[:, 1:] / sums[:, :1]).T
+    drawn = within > 0.5
+
+    def beside(regions: Mask) -> Mask:
+        near = cv2.dilate(regions[labels].view(np.uint8), disc(2)) > 0
+        return np.asarray(np.bincount(labels[near], minlength=len(area)) > 0)
+
+    outermost = beside(~drawn)
+    ground = beside(outermost) & ~outermost & (area > 0.015 * (area @ drawn))
+    for region in np.flatnonzero(ground):
+        hull = cv2.convexHull(np.argwhere(labels == region).astype(np.int32))
+        ground[region] = area[region] < 0.8 * cv2.contourArea(hull)
+    frame = drawn & outermost & ground.any()
+    colours = np.select([ground[:, None], frame[:, None]], [_GROUND_TINT, _FRAME_TINT], _PAPER_TINT)
+    shapes = np.flatnonzero(drawn & ~ground & ~frame)
+    places = (x + 1j * y)[shapes]
+    shapes = shapes[
+        np.argsort(np.abs(places - np.average(x + 1j * y, weights=area * drawn + 1e-9)))
+    ]
+    outwards = np.cumsum(area[shapes]) / max(1, area[shapes].sum())
+    shades = 0.85 + 0.15 * (np.arange(len(shapes)) % 3)
+    colours[shapes] = _TINTS[np.searchsorted(_TINT_SHARES, outwards)] * shades[:, None]
+    return np.asarray(np.clip(colours, 0, 255), np.uint8)

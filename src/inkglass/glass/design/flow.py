@@ -32,12 +32,14 @@ def find_flow(scene: Scene, canvas: Canvas, style: str, seed: int) -> Flow:
     )
     colours = cv2.GaussianBlur(colours, (3, 3), 0)
     dx, dy = (cv2.Sobel(colours, cv2.CV_32F, *o, scale=1 / 8 / _CELL) for o in ((1, 0), (0, 1)))
-    # The structure tensor, as the edges' direction at twice its angle, and their energy.
-    tensor = np.dstack(
-        [p.sum(axis=2) for p in (dy * dy - dx * dx, -2 * dx * dy, dx * dx + dy * dy)]
-    )
+    tensor = _structure(dx, dy)
     tensor /= np.sqrt(tensor[..., 2:]) + 0.3
-    smooth = cv2.GaussianBlur(tensor, (0, 0), 3) + cv2.blur(tensor, (21, 21))
+    # Fur, feathers and seeds are finer than any piece, but they say which way the subject runs.
+    grey = cv2.cvtColor(canvas.photo, cv2.COLOR_RGB2GRAY)
+    fine = _structure(*(cv2.Sobel(grey, cv2.CV_32F, *o)[..., None] for o in ((1, 0), (0, 1))))
+    fine = np.asarray(cv2.resize(fine, (width, height), interpolation=cv2.INTER_AREA), np.float32)
+    both = tensor + 2.5 * fine / (fine[..., 2:] + 300)
+    smooth = cv2.GaussianBlur(both, (0, 0), 3) + 0.5 * cv2.blur(both, (21, 21))
     size = np.hypot(smooth[..., :1], smooth[..., 1:2]) + 0.1 * smooth[..., 2:] + 1e-6
 
     places = np.asarray(np.arange(width) + 1j * np.arange(height)[:, None] + 0.5 + 0.5j) * _CELL
@@ -55,6 +57,12 @@ def find_flow(scene: Scene, canvas: Canvas, style: str, seed: int) -> Flow:
         for field in (smooth[..., :2] / size, np.dstack([np.cos(angles), np.sin(angles)]))
     )
     return Flow(background, (own, designed), _obstacles(scene, canvas))
+
+
+def _structure(dx: Floats, dy: Floats) -> Floats:
+    """From (H, W, C) gradients, the edges' direction at twice its angle, then their energy."""
+    xx, xy, yy = (np.einsum("ijk,ijk->ij", *pair) for pair in ((dx, dx), (dx, dy), (dy, dy)))
+    return np.asarray(cv2.merge([yy - xx, -2 * xy, xx + yy]), np.float32)
 
 
 def still_flow(size: Floats, obstacles: Floats) -> Flow:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from inkglass.arrays import Bytes, Floats
 from inkglass.errors import InkglassError
 from inkglass.faces import Face
+from inkglass.glass.design.rules import LIMB_RADIUS, limit_scale
 from inkglass.glass.design.segmentation import with_area
 from inkglass.glass.design.settings import SIDE_RANGE_MM, DesignSettings, side_mm, sides_mm
 from inkglass.glass.panel import Box
@@ -42,8 +43,16 @@ def face_within(face: Face, box: Box, width: float = 1, height: float = 1) -> Fa
 
 
 def frame_cutout(cutout: Bytes, settings: DesignSettings) -> tuple[Box, tuple[float, float]]:
-    """The box round a suncatcher's subject, and its finished size in millimetres."""
+    """The box round as much of a suncatcher's subject as can be glass, and its finished size."""
     left, top, width, height = cv2.boundingRect(cutout)
+    limb_mm = LIMB_RADIUS * limit_scale(settings.limits)
+    limb = limb_mm * width / _finished_size(width / height, settings, whole=True)[0]
+    core = cv2.distanceTransform(np.pad(cutout, 1), cv2.DIST_L2, 5)[1:-1, 1:-1] > limb
+    count, parts = cv2.connectedComponents(core.view(np.uint8))
+    if count > 1:
+        far = parts != np.bincount(parts[core]).argmax()
+        body = cv2.distanceTransform(far.view(np.uint8), cv2.DIST_L2, 5) <= limb + 1
+        left, top, width, height = cv2.boundingRect(cutout * body)
     box = np.array([left, top, left + width, top + height]) / (cutout.shape[::-1] * 2)
     return as_box(box), _finished_size(width / height, settings, whole=True)
 

@@ -34,6 +34,10 @@ from inkglass.glass.design.rules import Rules
 LONG = HOLE << 1
 _CORNER = np.radians(33)
 _MOST_ROUNDS = 14
+# For dividing a piece. Their shortness is for a piece of size 1.
+_ACROSS_GROUND = Aim(flow=2.0, contrast=0.5, balance=1.0, shortness=0.4, running_on=0.3)
+_ACROSS_SUBJECT = Aim(flow=1.7, contrast=4.0, balance=0.8, shortness=0.3, running_on=0.3)
+_ACROSS_DRAWING = Aim(flow=0.3, contrast=0.0, balance=1.5, shortness=1.3)
 
 
 class Glazier:
@@ -160,15 +164,12 @@ class Glazier:
             if urge < 0:
                 size = np.sqrt(network.area(face))
                 calm = plan.calm[network.origin(face)]
-                aim = (
-                    Aim(2.0, 0.5, 1.0, 0.4 / size, 0.3)
-                    if calm
-                    else Aim(1.7, 4.0, 0.8, 0.25 / size, 0.3)
-                )
+                aim = _ACROSS_GROUND if calm else _ACROSS_DRAWING if plan.drawn else _ACROSS_SUBJECT
+                aim = aim._replace(shortness=aim.shortness / size)
                 for half in self._cut(face, aim, forbidden=-1):
                     heapq.heappush(queue, entry(half))
 
-    def thin_out(self, count: int) -> None:
+    def thin_out(self, count: int, most_loss: float = np.inf) -> None:
         """Remove the least telling seams that no piece needs, until there are `count` pieces."""
         network, plan = self.network, self.plan
         if self.count <= count:
@@ -181,7 +182,8 @@ class Glazier:
 
         used: set[int] = set()
         for pair in sorted(pairs, key=lambda pair: (loss(pair), pair)):
-            if self.count > count and not used & set(pair) and loss(pair) < np.inf:
+            spare = plan.loss(*map(network.origin, pair)) < most_loss
+            if self.count > count and spare and not used & set(pair):
                 keep, lose = sorted(pair, key=lambda face: -area[face])
                 if not self.faults(rings := network.merged(keep, lose))[0]:
                     network.faces[keep] = rings

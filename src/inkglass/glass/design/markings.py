@@ -16,6 +16,7 @@ from inkglass.glass.design.regions import means
 
 _PIXELS_ACROSS = 680  # the side of a square panel
 _WIDEST = 8
+_BOLD_MM, _STRAY_MM = 5.0, 2.5
 _MOST_STROKES, _MOST_OVERLAYS = 60, 10
 _SHADE_COLOUR = (40, 24, 16)
 
@@ -56,6 +57,26 @@ def paint_markings(
     shadow = np.clip(1 - light / glass - 0.04, 0, 0.4)
     shade = (1.3 * shadow + 1.2 * np.clip(valley - 0.04, 0, 0.3)) * patch.sample(shaded)
     return Brushwork(trace, [patch.wash(shade, _SHADE_COLOUR)])
+
+
+def paint_ink(easel: Easel, labels: Ints, ink: Mask, kiln: bool) -> Brushwork:
+    """The lines of a drawing that no seam stands for.
+
+    With a `kiln`, bold lines also keep their weight, and black keeps its shape on lighter glass.
+    """
+    patch = easel.patch(np.array([0, 0, *easel.size]), 1)
+    per_mm = easel.size[0] / easel.size_mm[0]
+    grey, pieces = patch.lab[..., 0], patch.sample(labels + 1).astype(np.int32)
+    lines = patch.sample(ink) > 0
+    glass = means(pieces, np.dstack([grey * ~lines, ~lines]))
+    lines |= (grey < 18) & (glass[:, 0] > 28 * glass[:, 1])[pieces] & (pieces > 0) & kiln
+    seams = _seams(pieces).view(np.uint8)
+    off_seams = cv2.distanceTransform(1 - seams, cv2.DIST_L2, 3) > _STRAY_MM * per_mm
+    bold = cv2.morphologyEx(lines.view(np.uint8), cv2.MORPH_OPEN, disc(_BOLD_MM / 2 * per_mm)) > 0
+    stray = cv2.dilate((lines & ~bold & off_seams).view(np.uint8), disc(_STRAY_MM * per_mm)) > 0
+    kept = lines & (stray | (cv2.dilate(bold.view(np.uint8), disc(2)) > 0) & kiln)
+    depth = blur(kept.astype(np.float32), 0.8) - 0.45
+    return Brushwork(patch.shapes(depth, (14 if kiln else 40) * per_mm**2), [])
 
 
 def _seams(labels: Ints) -> Mask:

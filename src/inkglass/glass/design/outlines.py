@@ -1,4 +1,4 @@
-"""The panel's outline, and its border."""
+"""The panel's outline."""
 
 import cv2
 import numpy as np
@@ -14,7 +14,7 @@ from inkglass.glass.design.network import (
     respaced,
     turns,
 )
-from inkglass.glass.design.rules import Rules
+from inkglass.glass.design.rules import LIMB_RADIUS, Rules
 
 CORNER = np.radians(20)
 
@@ -40,7 +40,7 @@ def _suncatcher(cutout: Mask, canvas: Canvas, rules: Rules) -> Polygon:
     pixels = max(contours, key=len)[:, 0] + 0.5
     smooth = sum(np.roll(pixels, shift, axis=0) for shift in range(-4, 5)) / 9 * canvas.pixel
     shape = shapely.make_valid(Polygon(smooth)).simplify(0.25) if len(pixels) > 9 else Polygon()
-    limb, notch = rules.radius + rules.inset + 1.6, 1.25 * rules.inside_radius + 1
+    limb, notch = LIMB_RADIUS, 1.25 * rules.inside_radius + 1
     shape = shape.buffer(0.5 - limb).buffer(limb).buffer(notch).buffer(-notch)
     if shape.is_empty:
         raise InkglassError("the subject is too thin for a suncatcher: try shape rectangle")
@@ -50,7 +50,8 @@ def _suncatcher(cutout: Mask, canvas: Canvas, rules: Rules) -> Polygon:
     points = ring[:-1]
     for _ in range(6):
         points = (np.roll(points, 1, axis=0) + 2 * points + np.roll(points, -1, axis=0)) / 4
-    return Polygon(points)
+    points -= points.min(axis=0)  # Smoothing left it a little short of the finished size.
+    return Polygon(points * canvas.size / points.max(axis=0))
 
 
 def pixels_within(shape: Polygon, canvas: Canvas) -> Mask:

@@ -22,7 +22,7 @@ from inkglass.glass.design.canvas import Canvas
 from inkglass.glass.design.details import Spot
 from inkglass.glass.design.easel import Brushwork, Easel, blur, polygons_of
 from inkglass.glass.design.likeness import paint_likeness
-from inkglass.glass.design.markings import paint_markings
+from inkglass.glass.design.markings import paint_ink, paint_markings
 from inkglass.glass.design.scene import Scene
 from inkglass.glass.panel import Box, Paint, Panel
 
@@ -45,10 +45,13 @@ def paint_panel(
     ]
     work += [_paint_spot(easel, spot, kiln) for spot in scene.spots]
     work += [_paint_muzzle(easel, muzzle, labels >= 0, kiln) for muzzle in scene.pets.muzzles]
-    interest = np.sqrt(scene.importance.clip(0, 1)) * scene.subject
-    interest[np.append(plain | (of_face > 0), True)[labels]] = 0
-    pet = scene.pets.share * (interest > 0)
-    work.append(paint_markings(easel, labels, interest * (1 - pet), interest + 0.9 * pet, kiln))
+    bare = np.append(plain | (of_face > 0), True)[labels]
+    if scene.ink is not None:
+        work.append(paint_ink(easel, labels, scene.ink & ~bare, kiln))
+    else:
+        interest = np.sqrt(scene.importance.clip(0, 1)) * (scene.subject & ~bare)
+        pet = scene.pets.share * ~bare
+        work.append(paint_markings(easel, labels, interest * (1 - pet), interest + 0.9 * pet, kiln))
     return _with_work(Paint(), work, kiln)
 
 

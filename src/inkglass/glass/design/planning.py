@@ -14,7 +14,7 @@ from inkglass.glass.design.canvas import Canvas
 from inkglass.glass.design.merging import merge_down
 from inkglass.glass.design.regions import Borders, absorb_small, connected, totals
 from inkglass.glass.design.scene import Scene
-from inkglass.glass.design.tidying import UNCLAIMED, clipped, relaxed, without_threads
+from inkglass.glass.design.tidying import clipped, relaxed, without_threads
 
 _LUV_WEIGHTS = np.array([1.0, 0.75, 0.75], np.float32)
 _AREA, _COLOUR, _SQUARES, _IMPORTANCE, _SUBJECT, _FACE, _EDGES, _PAINTED = (
@@ -38,6 +38,7 @@ class Plan:
     """Background, where our own lines go."""
     appetite: Floats
     """How much a unit of its area deserves more pieces."""
+    drawn: bool = False
 
     @staticmethod
     def of_colours(colours: Floats) -> "Plan":
@@ -75,10 +76,6 @@ class Planner:
             labels = np.where(scene.subject, labels + 1, 0)
         if scene.faces:
             labels = np.where(scene.face_pieces, scene.face_pieces + labels.max(), labels)
-        if scene.ink is not None:
-            radius = np.full(labels.shape, canvas.pixels(1.2))
-            flat = connected(np.where(scene.ink, UNCLAIMED, labels))
-            labels = without_threads(np.where(scene.ink, UNCLAIMED, flat), radius, 4)
         self._labels = connected(labels) if labels is not scene.labels else labels
 
     def plan(self, count: int, coarseness: float) -> Plan:
@@ -138,7 +135,17 @@ class Planner:
         face = mean[:, _FACE] > 0.5
         appetite = (0.03 + mean[:, _IMPORTANCE]) ** 0.85 * (0.4 + spread / 15) * ~face
         appetite *= (1 - 0.9 * mean[:, _PAINTED]) ** 2
+        tint = mean[:, 2:4] / np.maximum(mean[:, 1:2], 10)
+        unlike_skin = np.linalg.norm(tint[:, None] - tint[face], axis=2).min(axis=1, initial=1)
+        appetite *= np.clip(unlike_skin / 0.3, 0.3, 1) ** 2  # A neck is not criss-crossed.
         calm = mean[:, _SUBJECT] < 0.35
         return Plan(
-            labels, mean[:, _COLOUR], mean[:, _IMPORTANCE], mean[:, _SUBJECT], face, calm, appetite
+            labels,
+            mean[:, _COLOUR],
+            mean[:, _IMPORTANCE],
+            mean[:, _SUBJECT],
+            face,
+            calm,
+            appetite,
+            self.scene.ink is not None,
         )

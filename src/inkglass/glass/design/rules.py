@@ -6,6 +6,7 @@ from typing import NamedTuple
 from inkglass.glass.design.settings import CUTTING_LIMITS, CuttingLimits
 
 UNGROUND_MM = 0.3  # glass left in a corner that the foil hides
+LIMB_RADIUS = 6.0  # design lengths: half the thinnest part of a suncatcher
 _WIDEST_GAP_MM = 1.6
 _EDGE_CAME_MM = 1.0
 _FINEST = CuttingLimits(

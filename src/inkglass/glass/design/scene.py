@@ -16,15 +16,16 @@ from inkglass.glass.design.details import (
     without_markings,
     without_spots,
 )
-from inkglass.glass.design.drawings import ink_of, is_drawing
+from inkglass.glass.design.drawings import ink_of, is_drawing, is_uncoloured, tints
 from inkglass.glass.design.portraits import face_mask, small_faces
-from inkglass.glass.design.regions import absorb_small, connected, means
+from inkglass.glass.design.regions import absorb_small, connected, means, totals
 from inkglass.glass.design.segmentation import PAPER_PIXELS, mean_shift, to_luv
 from inkglass.glass.design.settings import DesignSettings
 from inkglass.glass.design.subject import bodies, find_subject, focus_of
-from inkglass.glass.design.tidying import UNCLAIMED, filled
+from inkglass.glass.design.tidying import UNCLAIMED, filled, without_threads
 
 _INTRICATE = 4.0
+_INK_EDGE = np.float32(30)
 _SHADE_STEPS = np.array([1, 1.4, 1.4], np.float32)  # in colour radii
 
 
@@ -75,10 +76,19 @@ def _study_drawing(canvas: Canvas, settings: DesignSettings, luv: Floats, edges:
     pieces = _face_pieces(luv, faces)
     subject = subject | (pieces > 0)
     importance = np.where(subject, 1, 0.07).astype(np.float32)
-    ink = ink_of(luv, 0.03 * max(labels.shape))
+    ink = ink_of(luv) & (pieces == 0)
+    radius = np.full(labels.shape, canvas.pixels(1.2))
+    labels = without_threads(
+        np.where(ink, UNCLAIMED, connected(np.where(ink, UNCLAIMED, labels))), radius, 4
+    )
+    sums = totals(labels, np.dstack([canvas.photo * ~ink[..., None], ~ink]))
+    palette = np.rint(sums[:, 1:4] / np.maximum(sums[:, 4:], 1)).astype(np.uint8)
+    if is_uncoloured(palette, sums[:, 0]):
+        palette = tints(labels, subject)
+    colours, edges = to_luv(palette[None])[0][labels], np.maximum(edges, _INK_EDGE * ink)
     pets = Pets.of([], subject, 1)
     return Scene(
-        canvas.photo, colours, labels, edges, subject, importance, faces, pieces, pets, ink=ink
+        palette[labels], colours, labels, edges, subject, importance, faces, pieces, pets, ink=ink
     )
 
 
@@ -104,7 +114,8 @@ def _study_photo(canvas: Canvas, settings: DesignSettings) -> Scene:
         subject, prominence = subject_given(np.clip(4.5 * (1.7 - distance), 0, 2.5))
     pets = Pets.of(muzzles, subject, canvas.pixels(1))
     sharp = means(labels, np.minimum(focus / 2.5, 1))[:, 0]
-    behind = (0.04 + 0.22 * sharp)[labels] * (0.4 if faces else 1) + 0.3 * prominence**2
+    behind = (0.04 + 0.22 * sharp)[labels] + 0.3 * prominence**2
+    behind *= 0.15 if faces else 1  # Nothing behind a portrait should compete with it.
     faces += pets.eye_pieces
     pieces = _face_pieces(luv, faces)
     subject = subject | (pieces > 0)

@@ -16,6 +16,11 @@ from inkglass.faces import Face
 from inkglass.glass.design.regions import Borders, absorb_small, connected, totals
 
 _CELLS_ACROSS = 18
+# How sure we are of each half outline, in face widths from the middle and heights from the brows.
+_BODY = (
+    (1.5, ((0.5, 0.85), (1.45, 1.35), (1.6, 3.5))),
+    (4.0, ((0.3, 0.9), (1.0, 1.5), (1.0, 3.5))),
+)
 
 
 def focus_of(detail: Bytes, width: int, height: int) -> Floats:
@@ -126,13 +131,11 @@ def bodies(faces: tuple[Face, ...], width: int, height: int) -> Floats:
     if faces:  # The larger a face, the surer we are that the picture is of that person alone.
         prior -= 4 * min(0.35, max(face.width for face in faces) / min(width, height))
     for face in faces:
-        for down, reach, belief in (
-            (2.7, (1.35, 1.55), 2.5),
-            (2.7, (0.8, 1.7), 4.0),
-            (0.3, (0.7, 0.95), 4.0),
-        ):
-            size = 2 * reach[0] * face.width, 2 * reach[1] * face.height
-            cv2.ellipse(prior, (face.at(0.5, down), size, 0), belief, cv2.FILLED)
+        for belief, outline in _BODY:
+            corners = [face.at(0.5 + side * x, y) for side in (1, -1) for x, y in outline[::side]]
+            cv2.fillPoly(prior, [np.rint(corners).astype(np.int32)], belief)
+        head = face.at(0.5, 0.3), (1.4 * face.width, 1.9 * face.height), 0
+        cv2.ellipse(prior, head, 4, cv2.FILLED)
     return prior
 
 
