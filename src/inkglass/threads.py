@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from contextvars import copy_context
 from functools import cache
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numba
 
@@ -57,3 +57,10 @@ def map_in_threads(function: Callable[[Item], Result], items: Sequence[Item]) ->
     for helper in helpers:
         helper.result()
     return [results[number] for number in range(len(items))]
+
+
+def both(one: Callable[[], Item], other: Callable[[], Result]) -> tuple[Item, Result]:
+    """Two different jobs at once."""
+    jobs: list[Callable[[], object]] = [one, other]
+    first, second = map_in_threads(lambda job: job(), jobs)
+    return cast(Item, first), cast(Result, second)
