@@ -6,12 +6,16 @@ gives a box and no landmarks, so the features here are only their usual places i
 
 import functools
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from platformdirs import user_cache_path
 
 from inkglass.arrays import Bytes
+from inkglass.errors import InkglassError
+from inkglass.files.outputs import writing
 
 Point = tuple[float, float]
 
@@ -49,9 +53,17 @@ class Face:
 
 @functools.cache
 def _detector() -> Any:
+    """dlib takes 0.3 s to unpack its detector, and 1 ms to load a saved copy."""
     import dlib
 
-    return dlib.get_frontal_face_detector()
+    saved = user_cache_path("inkglass") / f"face-detector-{dlib.__version__}.svm"
+    try:
+        return dlib.fhog_object_detector(str(saved))
+    except RuntimeError:
+        detector = dlib.get_frontal_face_detector()
+    with suppress(InkglassError, RuntimeError), writing(saved) as scratch:
+        detector.save(str(scratch))
+    return detector
 
 
 def find_faces(image: Bytes, *, least_score: float = 0.0) -> list[Face]:

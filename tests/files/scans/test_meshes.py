@@ -22,7 +22,9 @@ EXPORTS = {
     "ball.glb": {},
 }
 SQUARE = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"
-TEXTURED = f"mtllib m.mtl\n{SQUARE}vt .1 .1\nvt .9 .1\nvt .9 .9\nvt .1 .9\nusemtl a\nf 1/1 2/2 3/3 4/4\n"
+TEXTURED = (
+    f"mtllib m.mtl\n{SQUARE}vt .1 .1\nvt .9 .1\nvt .9 .9\nvt .1 .9\nusemtl a\nf 1/1 2/2 3/3 4/4\n"
+)
 
 
 def write(path, content):
@@ -71,7 +73,25 @@ def test_a_cut_off_file_is_refused(tmp_path, name, share):
     assert "cut off" in refusal(write(path, data[: int(share * len(data))].rstrip(b"\n")))
 
 
-@pytest.mark.parametrize("ending", ["obj", "ply", "stl", "off", "glb", "pcd", "xyz", "abs", "bnt", "zip", "png", "npy", "heic", "abs.gz"])
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "obj",
+        "ply",
+        "stl",
+        "off",
+        "glb",
+        "pcd",
+        "xyz",
+        "abs",
+        "bnt",
+        "zip",
+        "png",
+        "npy",
+        "heic",
+        "abs.gz",
+    ],
+)
 def test_missing_empty_and_wrong_files_are_refused(tmp_path, ending):
     path = tmp_path / f"scan.{ending}"
     assert "no such file" in refusal(path)

@@ -69,7 +69,12 @@ def test_a_cloud_without_normals():
 def test_a_range_image_is_stood_upright(quarter_turns):
     turn = Rotation.from_euler("z", 90 * quarter_turns, degrees=True).as_matrix()
     scan = range_image()
-    mesh = clean_scan(Scan(np.rot90(scan.points, quarter_turns) @ turn.T, texture=np.rot90(scan.texture, quarter_turns)))
+    mesh = clean_scan(
+        Scan(
+            np.rot90(scan.points, quarter_turns) @ turn.T,
+            texture=np.rot90(scan.texture, quarter_turns),
+        )
+    )
     assert_portrait(mesh)
     assert_features(mesh)
     eye, _, nose, _ = mesh.albedo[KDTree(mesh.vertices).query(mesh.landmarks)[1]]

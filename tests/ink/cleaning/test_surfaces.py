@@ -50,7 +50,9 @@ def test_repair_welds_and_winds_a_soup_outwards(seed, flipped_share):
     soup = rng.permutation(np.vstack([torus.triangles, torus.triangles[:9], np.zeros((2, 3, 3))]))
     flipped = rng.random(len(soup)) < flipped_share
     soup[flipped] = soup[flipped, ::-1]
-    mesh = as_trimesh(repair(Shell.of(soup.reshape(-1, 3), np.arange(3 * len(soup)).reshape(-1, 3))))
+    mesh = as_trimesh(
+        repair(Shell.of(soup.reshape(-1, 3), np.arange(3 * len(soup)).reshape(-1, 3)))
+    )
     assert mesh.is_watertight and mesh.is_winding_consistent
     assert mesh.volume == pytest.approx(torus.volume, rel=1e-5)
 
@@ -178,11 +180,13 @@ def test_a_cloud_gets_a_closed_outward_surface(with_normals):
     points = np.random.default_rng(0).normal(size=(8000, 3))
     points /= np.linalg.norm(points, axis=1, keepdims=True)
     colors = np.repeat(np.where(points[:, 1:2] > 0, 255, 0), 3, axis=1).astype(np.uint8)
-    mesh = clean_scan(Scan(points * 80 + 1e6, None, points if with_normals else None, colors), WHOLE)
+    mesh = clean_scan(
+        Scan(points * 80 + 1e6, None, points if with_normals else None, colors), WHOLE
+    )
     assert as_trimesh(mesh).volume == pytest.approx(np.pi / 6, rel=0.02)
     assert np.abs(radii(mesh) - 0.5).max() < 0.01
     away = np.abs(mesh.vertices[:, 1]) > 0.06
-    assert mesh.albedo[away] == pytest.approx(mesh.vertices[away, 1] > 0, abs=0.01)
+    assert mesh.albedo[away] == pytest.approx(1.0 * (mesh.vertices[away, 1] > 0), abs=0.01)
 
 
 def test_a_texture_is_sampled_finer_than_the_mesh():
@@ -203,7 +207,12 @@ def test_a_ragged_border_fades_and_a_clean_one_does_not():
     assert (clean_scan(Scan(sheet.vertices, sheet.faces), WHOLE).presence == 1).all()
     torn = sheet.within(radii(sheet) < np.random.default_rng(0).uniform(0.85, 0.95, 6400))
     mesh = clean_scan(Scan(torn.vertices, torn.faces), WHOLE)
-    assert (mesh.presence[Shell(mesh.vertices, mesh.faces).touching(Shell(mesh.vertices, mesh.faces).twins < 0)] == 0).all()
+    assert (
+        mesh.presence[
+            Shell(mesh.vertices, mesh.faces).touching(Shell(mesh.vertices, mesh.faces).twins < 0)
+        ]
+        == 0
+    ).all()
     assert (mesh.presence[radii(mesh) < 0.35] == 1).all()
 
 

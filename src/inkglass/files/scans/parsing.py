@@ -54,7 +54,7 @@ def as_colors(values: Floats | Ints) -> Bytes:
     known = np.nan_to_num(np.asarray(values, float))
     largest = known.max(initial=0)
     white = 1 if largest <= 1.001 else 255 if largest <= 255 else 65535
-    return np.rint(np.clip(known / white, 0, 1) * 255).astype(np.uint8)
+    return np.asarray(np.rint(np.clip(known / white, 0, 1) * 255), np.uint8)
 
 
 def triangulate(sizes: Ints, corners: Floats) -> Ints:

@@ -46,6 +46,8 @@ def clean_scan(scan: Scan, settings: ScanSettings | None = None) -> Mesh:
         raise InkglassError("the scan has no surface: its triangles have no area")
     if head and not raw.grid_shape:
         shell = _facing_out(shell, head.frame)
+    elif not raw.grid_shape and crop != "none" and (things := objects.things_in_scene(shell)):
+        shell = repair(shell.compact(things[0])[0])
 
     machined = not (head or raw.from_points) and is_machined(shell)
     ragged = False
@@ -53,7 +55,7 @@ def clean_scan(scan: Scan, settings: ScanSettings | None = None) -> Mesh:
         shell, ragged = mend(shell, raw, frame, crop, settings)
     shell = remesh(shell, settings.triangles, lambda at: framing.edge_spacing(at, frame), machined)
 
-    albedo = raw.tones.albedo(shell.vertices, chosen) if raw.tones else None
+    albedo = raw.tones.albedo(shell.vertices, chosen, frame) if raw.tones else None
     landmarks = find_landmarks(shell, albedo, head) if head else None
     presence = framing.presence(shell, frame, crop, ragged, settings.fade)
     axes = _upright_axes(shell, raw, head, machined, settings)

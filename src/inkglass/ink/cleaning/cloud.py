@@ -1,7 +1,7 @@
 """A surface through a cloud of points.
 
 Each point votes for the signed distance to its tangent plane on a grid around it (Kolluri 2005),
-and surface nets (Gibson 1998) mesh the zero level. Cells far from every point stay empty, so an
+and a surface net meshes the zero level. Cells far from every point stay empty, so an
 open scan stays open. Missing normals come from local planes, and are given one side along a
 minimum spanning tree (Hoppe and others 1992).
 """
@@ -13,6 +13,7 @@ from scipy.spatial import KDTree
 
 from inkglass.arrays import Floats, Ints
 from inkglass.errors import InkglassError
+from inkglass.ink.cleaning.nets import surface_net
 from inkglass.ink.cleaning.repair import group_points
 from inkglass.ink.cleaning.shell import Shell, bounds, dot, length, rows, sum_by, unit
 from inkglass.jit import kernel
@@ -36,6 +37,8 @@ def mesh_cloud(points: Floats, normals: Floats | None) -> Shell:
         raise InkglassError(f"a surface needs at least {FEWEST_POINTS} points, not {len(points)}")
     distances, nearest = map(np.asarray, KDTree(points).query(points, _NEIGHBOURS, workers=-1))
     radii = distances[:, -1]
+    if np.median(_spreads(points, nearest[::16])[0][:, 1] / radii[::16] ** 2) < 0.05:
+        raise InkglassError("the scan has no surface: its points lie along lines")
     normals = _estimate_normals(points, nearest) if normals is None else unit(normals)
     dense = radii < 3 * np.median(radii)
     points, normals = points[dense], normals[dense]
@@ -47,7 +50,8 @@ def mesh_cloud(points: Floats, normals: Floats | None) -> Shell:
     sums, weights = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
     in_cells = ((points - origin) / cell).astype(np.float32)
     _vote(in_cells, np.ascontiguousarray(normals, np.float32), sums, weights)
-    vertices, faces = _surface_nets(sums, weights)
+    field = np.divide(sums, weights, out=np.full_like(sums, np.nan), where=weights > 1e-9)
+    vertices, faces = surface_net(field, steepest=2)  # A true distance changes by 1 at most.
     # The votes reach past the last points, and would leave a rim round every border.
     near = np.isfinite(KDTree(in_cells).query(vertices, distance_upper_bound=1.6, workers=-1)[0])
     return Shell.of(vertices * cell + origin, faces[near[faces].all(axis=1)])
@@ -66,10 +70,16 @@ def _thinned(points: Floats, normals: Floats | None) -> tuple[Floats, Floats | N
         cell *= max(1.2, np.sqrt(len(firsts) / _MOST_POINTS))
 
 
-def _estimate_normals(points: Floats, nearest: Ints) -> Floats:
+def _spreads(points: Floats, nearest: Ints) -> tuple[Floats, Floats]:
+    """The sums of squares along the axes of each neighbourhood, least first, and those axes."""
     around = rows(points, nearest)
     around -= around.mean(axis=1, keepdims=True)
-    normals = np.linalg.eigh(around.transpose(0, 2, 1) @ around)[1][..., 0]
+    squares, axes = np.linalg.eigh(around.transpose(0, 2, 1) @ around)
+    return squares, axes
+
+
+def _estimate_normals(points: Floats, nearest: Ints) -> Floats:
+    normals = _spreads(points, nearest)[1][..., 0]
     count = len(points)
     tails, ends = np.repeat(np.arange(count), 8), nearest[:, 1:9].ravel()
     tail_normals, end_normals = rows(normals, tails), rows(normals, ends)
@@ -87,7 +97,12 @@ def _estimate_normals(points: Floats, nearest: Ints) -> Floats:
     for _ in range(count.bit_length()):
         signs, parents = signs * signs[parents], parents[parents]
     normals *= signs[:, None]
-    outwards = np.bincount(parts, dot(normals, points - points.mean(axis=0))) >= 0
+    # Each part bulges outwards, but the pieces of a scan from one side face the same way.
+    sizes = np.bincount(parts)
+    middles = sum_by(parts, points) / sizes[:, None]
+    outwards = np.bincount(parts, dot(normals, points - rows(middles, parts))) >= 0
+    facing = sum_by(parts, normals) / np.where(outwards, sizes, -sizes)[:, None]
+    outwards ^= (facing @ facing[sizes.argmax()] < -0.3) & (sizes < 0.7 * sizes.max())
     return np.where(outwards[parts, None], normals, -normals)
 
 
@@ -104,29 +119,3 @@ def _vote(points: Floats, normals: Floats, sums: Floats, weights: Floats) -> Non
                         height += (k - z) * normals[point, 2]
                         sums[i, j, k] += nearness**8 * height
                         weights[i, j, k] += nearness**8
-
-
-def _surface_nets(sums: Floats, weights: Floats) -> tuple[Floats, Ints]:
-    """A quad round each grid edge that changes sign, and a vertex in each cell that they touch."""
-    shape = sums.shape
-    strides = shape[1] * shape[2], shape[2], 1
-    sums, weights = sums.ravel(), weights.ravel()
-    known = np.flatnonzero(weights > 1e-9)
-    quads, crossings, slopes = [], [], []
-    for axis in range(3):
-        step, u, v = (strides[(axis + turn) % 3] for turn in range(3))
-        start = known[
-            (weights[known + step] > 1e-9) & ((sums[known] < 0) != (sums[known + step] < 0))
-        ]
-        here, there = sums[start] / weights[start], sums[start + step] / weights[start + step]
-        crossing = np.stack(np.unravel_index(start, shape), axis=1).astype(float)
-        crossing[:, axis] += here / (here - there)
-        quad = start[:, None] - np.array([u + v, v, 0, u])
-        quads.append(np.where(here[:, None] < 0, quad, quad[:, ::-1]))
-        crossings.append(crossing)
-        slopes.append(np.abs(here - there))
-    true = np.concatenate(slopes) < 2  # A true distance changes by at most one cell a cell.
-    _, corners = np.unique(np.concatenate(quads)[true].ravel(), return_inverse=True)
-    vertices = sum_by(corners, np.repeat(np.concatenate(crossings)[true], 4, axis=0))
-    faces = corners.reshape(-1, 4)[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
-    return vertices / np.bincount(corners)[:, None], faces

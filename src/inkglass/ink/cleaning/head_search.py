@@ -12,15 +12,18 @@ import numpy as np
 
 from inkglass.arrays import Floats, Mask
 from inkglass.ink.cleaning.head_pose import Head, sightings, square_up
+from inkglass.ink.cleaning.objects import things_in_scene
 from inkglass.ink.cleaning.relief import Frame, Relief, axes_facing, turn
-from inkglass.ink.cleaning.repair import merge_points
+from inkglass.ink.cleaning.repair import merge_points, repair
 from inkglass.ink.cleaning.shell import Shell, bounds, length
 
 X, Y, Z = np.eye(3)
 _MOST_CHECKS = 16
 _SURE_SCORE = 0.9
 _LEAST_SCORE = 0.35
+_FAR_TURN = 0.94  # A cosine. A face seen from farther aside is measured again from its front.
 _LIGHT_FACES = 40_000
+_FEWEST_FACES = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,11 @@ class Region:
     def near(self, centre: Floats, radius: float) -> "Region":
         inside = length(self.shell.vertices - centre.astype(np.float32)) < radius
         return self.only(~self.shell.at_every_corner(~inside))
+
+    def inside(self, low: Floats, high: Floats) -> "Region":
+        margin = 0.03 * (high - low).max()
+        within = (self.shell.vertices > low - margin) & (self.shell.vertices < high + margin)
+        return self.only(~self.shell.at_every_corner(~within.all(axis=1)))
 
     def light(self, cells: int = 120) -> "Region":
         """A copy that is quick to picture."""
@@ -74,6 +82,9 @@ def find_heads(
                     continue
                 near = whole.near(sighting.frame.origin, 3 * sighting.frame.scale)
                 head = square_up(near.shell, near.tones, sighting)
+                if head.score > 0 and head.frame.axes[2] @ sighting.frame.axes[2] < _FAR_TURN:
+                    again = square_up(near.shell, near.tones, head)
+                    head = again if again.score > head.score - 0.3 else head
                 if head.score < _LEAST_SCORE and trust_photo and sighting.in_photo:
                     head = sighting
                 if head.score > max([_LEAST_SCORE, *(other.score for other in same)]):
@@ -109,8 +120,9 @@ def views_of_parts(parts: list[Region]) -> Iterator[list[View]]:
     yield [(part, turn(1, yaw), 320) for yaw in (0.9, -0.9) for part in parts]
 
 
-def views_all_round(whole: Region) -> Iterator[list[View]]:
-    """For a mesh or a cloud: the file's axes, the shape's own, its ends, and then the rest."""
+def views_all_round(whole: Region, in_scene: bool = False) -> Iterator[list[View]]:
+    """For a mesh or a cloud: the file's axes, the things in a scene, the shape's own axes, its
+    ends, and then the rest."""
     yield [(whole, np.eye(3), 300)]
     light = whole.light()
     square = [
@@ -120,7 +132,14 @@ def views_all_round(whole: Region) -> Iterator[list[View]]:
         if front @ up == 0
     ]
     yield [(light, axes, 272) for axes in square[1:]]
+    scene = repair(light.shell)
+    things = [] if in_scene else things_in_scene(scene)
+    for thing in things:
+        low, high = bounds(scene.centres[thing])
+        yield from views_all_round(whole.inside(low, high), in_scene=True)
     points = light.shell.vertices
+    if things or len(scene.faces) < _FEWEST_FACES:
+        return
     own = np.linalg.eigh(np.cov(light.shell.centres.T, aweights=light.shell.areas + 1e-20))[1].T
     own[0] = np.cross(own[1], own[2])
     if np.abs(own).max(axis=1).min() < 0.97:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inkglass.arrays import Floats, Mask
+from inkglass.arrays import Floats, Ints, Mask
 from inkglass.ink.cleaning.relief import axes_along
 from inkglass.ink.cleaning.shell import Shell, dot, length, rows, sum_by, unit
 from inkglass.ink.cleaning.topology import border_loops, find_parts
@@ -20,21 +20,13 @@ _SMALL_LOOP = 8
 _MOST_STEPS = 14  # Across a hole.
 
 
-def remove_islands(shell: Shell) -> Shell:
+def remove_islands(shell: Shell, least_share: float = 0.0) -> Shell:
     """Drop small open scraps, and closed specks. A small closed part, such as an eyeball, stays."""
     parts, _ = find_parts(shell.faces, shell.twins)
     areas = np.bincount(parts, shell.areas)
     borders = np.bincount(np.repeat(parts, 3), shell.lengths * (shell.twins < 0))
     share = np.where(borders > 2 * np.sqrt(areas), _ISLAND_SHARE, _SPECK_SHARE)
-    return shell.only((areas >= share * areas.max())[parts])
-
-
-def erode(shell: Shell) -> Shell:
-    """Drop the rim, where a sensor is least sure, and the teeth on it, if that leaves enough."""
-    border = shell.touching(shell.twins < 0)
-    teeth = shell.neighbours.smooth(border.astype(np.float32), 12) > 0.3
-    inner = shell.at_every_corner(~(border | teeth))
-    return shell.only(inner) if inner.mean() > 0.5 else shell
+    return shell.only((areas >= np.maximum(share, least_share) * areas.max())[parts])
 
 
 def is_ragged(shell: Shell, on_cut: Mask | None = None) -> bool:
@@ -53,11 +45,50 @@ def is_ragged(shell: Shell, on_cut: Mask | None = None) -> bool:
     return bool(zigzag.mean() > 0.2)
 
 
-def fill_holes(shell: Shell, widest: float, view: Floats | None = None) -> Shell:
-    """Fill the holes of about `widest` across, or less. A part's outer border is not a hole.
+def _long_loops(shell: Shell, least: int) -> list[Ints]:
+    edges, loops = border_loops(shell.faces, shell.twins)
+    return [
+        each for each in np.split(edges, np.flatnonzero(np.diff(loops)) + 1) if len(each) > least
+    ]
 
-    A scan that was taken from `view` has no overlaps as seen from there.
-    """
+
+def close_inlets(shell: Shell, widest_mouth: float, widest: float) -> Shell:
+    """Bridge the mouth of each narrow crack in a border, which makes it a hole."""
+    normals = shell.neighbours.smooth(shell.normals, 6)
+    bridges = []
+    for edges in _long_loops(shell, 30):
+        edges = edges[:: max(2, len(edges) // 400)][:-1]
+        tails, ends, count = shell.faces.ravel()[edges], shell.heads[edges], len(edges)
+        points = rows(shell.vertices, np.tile(tails, 2))
+        points -= points[0]
+        swept = np.cumsum(np.cross(np.roll(points, 1, axis=0), points), axis=0)
+        facing = np.cumsum(rows(normals, np.tile(tails, 2)), axis=0)
+        i = np.arange(count)[:, None]
+        j = i + np.arange(2, max(3, count // 3))
+        mouths = length(points[i] - rows(points, j))
+        near = np.nonzero(mouths < widest_mouth)
+        first, last, outside = near[0], j[near], np.zeros(j.shape)
+        enclosed = swept[first] - swept[last] + np.cross(points[first], points[last])
+        outside[near] = dot(enclosed, unit(facing[last] - facing[first])) / 2
+        excess = outside - (0.3 + 0.7 * mouths / widest_mouth) * mouths**2
+        inlet = (excess > 0) & (outside < 0.7 * widest**2)
+        merits = np.where(inlet, excess, 0)
+        taken = np.zeros(count, bool)
+        for start in np.argsort(-merits.max(axis=1))[: inlet.any(axis=1).sum()]:
+            stretch = np.arange(start, j[start, merits[start].argmax()] + 1) % count
+            if not taken[stretch].any():
+                taken[stretch], stop = True, stretch[-1]
+                bridges += [
+                    (ends[start], tails[start], ends[stop]),
+                    (ends[stop], tails[stop], ends[start]),
+                ]
+    if not bridges:
+        return shell
+    return Shell.of(shell.vertices, np.vstack([shell.faces, bridges])).unpinched()
+
+
+def fill_holes(shell: Shell, widest: float) -> Shell:
+    """Fill the holes of about `widest` across, or less. A part's outer border is not a hole."""
     edges, loops = border_loops(shell.faces, shell.twins)
     if not len(edges):
         return shell
@@ -73,8 +104,6 @@ def fill_holes(shell: Shell, widest: float, view: Floats | None = None) -> Shell
     part_areas = np.bincount(parts, shell.areas)[parts[edges[starts] // 3]]
     chosen = (spans < np.minimum(np.pi / 4 * widest**2, 0.2 * part_areas)) & (widths < 2.2 * widest)
     chosen &= widths**2 < part_areas
-    if view is not None:
-        chosen &= (sum_by(loops, swept) @ view < 0.2 * spans) | (counts <= _SMALL_LOOP)
     if not chosen.any():
         return shell
     steps = np.maximum(
@@ -86,11 +115,11 @@ def fill_holes(shell: Shell, widest: float, view: Floats | None = None) -> Shell
     rims, sizes = [rim[small[loops]]], list(counts[small])
     for loop in np.flatnonzero(chosen & ~small):
         span = slice(starts[loop], starts[loop] + counts[loop])
-        plane = unit(swept[span].sum(axis=0)) if view is None else -view
+        east, north, _ = axes_along(swept[span].sum(axis=0))
         pending = [(rim[span], points[span])]
         while pending:
             ring, places = pending.pop()
-            i, j = _waist(places, plane) if len(ring) > _SMALL_LOOP else (0, 0)
+            i, j = _waist(places @ (east + 1j * north)) if len(ring) > _SMALL_LOOP else (0, 0)
             added = max(1, round(float(length(places[j] - places[i])) / steps[loop]) - 1)
             added = min(added, j - i - 2, len(ring) - j + i - 2)  # Both halves must be smaller.
             if added < 1:
@@ -115,12 +144,10 @@ def fill_holes(shell: Shell, widest: float, view: Floats | None = None) -> Shell
     return filled.moved(least_bending(filled, free))
 
 
-def _waist(loop: Floats, plane: Floats) -> tuple[int, int]:
-    """The short chord inside an anticlockwise loop that leaves most area on its smaller side."""
+def _waist(loop: NDArray[Any]) -> tuple[int, int]:
+    """The short chord in an anticlockwise complex loop that leaves most on its smaller side."""
     stride = len(loop) // 200 + 1
-    points = (loop - loop[0])[::stride]
-    east, north, _ = axes_along(plane)
-    flat = points @ east + 1j * (points @ north)
+    flat = (loop - loop[0])[::stride]
     crosses = (flat[:, None].conj() * flat).imag
     swept = np.concatenate([[0], np.cumsum(crosses.diagonal(1))])
     one_side = swept - swept[:, None] - crosses
@@ -156,7 +183,7 @@ def least_bending(shell: Shell, free: Mask) -> Floats:
 
     def bending(points: Floats) -> Floats:
         laplacian = points - around.smooth(points, step=1)
-        return mask * degrees * (1.02 * laplacian - around.smooth(laplacian, step=1))
+        return mask * degrees * (1.005 * laplacian - around.smooth(laplacian, step=1))
 
     points = patch.vertices.copy()
     direction = residual = -bending(points)

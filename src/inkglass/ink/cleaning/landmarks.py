@@ -18,7 +18,7 @@ _PIXELS_PER_UNIT = 50
 def find_landmarks(shell: Shell, albedo: Floats | None, head: Head) -> Floats | None:
     """(4, 3) as in `Mesh.landmarks`, or None if one of them is off the surface."""
     tones = None if albedo is None else albedo**0.45
-    relief = Relief.of(shell, tones, head.frame, (1.2, 1.9), _PIXELS_PER_UNIT, reach=1.2)
+    relief = Relief.of(shell, tones, head.frame, (1.2, 2.0), _PIXELS_PER_UNIT, reach=1.2)
     x, y = np.meshgrid(relief.xs, relief.ys)
 
     def stands_out(image: Floats | None, fine: float, coarse: float) -> Floats:
@@ -36,7 +36,9 @@ def find_landmarks(shell: Shell, albedo: Floats | None, head: Head) -> Floats | 
         return (evidence + evidence[:, ::-1]) / 2
 
     shape = 0.0 if head.in_photo else 1.0
-    nose = best(shape * stands_out(relief.heights, 0.05, 0.25), (0, -0.55), (0.1, 0.3))
+    nose = best(shape * stands_out(relief.heights, 0.05, 0.3), (0, -0.55), (0.1, 0.6))
+    hollow = -shape * stands_out(relief.heights, 0.04, 0.1)
+    under_nose = best(hollow, (0, nose[1] - 0.2), (0.01, 0.1))
     pit = best(-shape * both_sides(stands_out(relief.heights, 0.03, 0.15)), (0.27, 0), (0.08, 0.2))
     ball = shape * both_sides(stands_out(relief.heights, 0.06, 0.16))
     eye = best(ball + 0.02, (pit[0] + 0.22, pit[1]), (0.06, 0.06))
@@ -51,11 +53,12 @@ def find_landmarks(shell: Shell, albedo: Floats | None, head: Head) -> Floats | 
     groove = -shape * stands_out(relief.heights, 0.015, 0.06) - 0.15 * stands_out(
         relief.tones, 0.015, 0.06
     )
-    level = np.broadcast_to(
-        groove[:, np.abs(relief.xs) < 0.28].mean(axis=1, keepdims=True), x.shape
-    )
-    drop = np.clip(eye[1] - nose[1], 0.45, 0.8)
-    mouth = best(level, (0, nose[1] - 0.4 - 0.25 * drop), (0.01, 0.15))
+    level = groove[:, np.abs(relief.xs) < 0.28].mean(axis=1, keepdims=True)
+    # The furrow under the lips can be deeper than the line between them, which has a lip each side.
+    lip = round(0.12 * _PIXELS_PER_UNIT)
+    level -= np.maximum(np.roll(level, lip), np.roll(level, -lip))
+    usual = 0.8 * (under_nose[1] - 0.35) + 0.2 * (eye[1] - 1.1)
+    mouth = best(np.broadcast_to(level, x.shape), (0, usual), (0.01, 0.11 if shape else 0.16))
     mouth = best(groove, (0, mouth[1]), (0.01, 0.04))
 
     flat = np.array([*eyes, nose, mouth])

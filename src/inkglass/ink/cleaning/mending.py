@@ -3,12 +3,14 @@
 import numpy as np
 
 from inkglass.arrays import Mask
-from inkglass.ink.cleaning import holes, noise, silhouettes
+from inkglass.ink.cleaning import holes, noise
 from inkglass.ink.cleaning.framing import crop_depth, subject_size
 from inkglass.ink.cleaning.raw import RawSurface
 from inkglass.ink.cleaning.relief import Frame
+from inkglass.ink.cleaning.sensor_view import Sensor, sight_line
 from inkglass.ink.cleaning.settings import ScanSettings
 from inkglass.ink.cleaning.shell import Shell
+from inkglass.ink.cleaning.solid import solidify
 from inkglass.ink.cleaning.topology import find_parts
 
 _PINHOLE = 0.02  # Of the subject's size, like the other widths here.
@@ -18,12 +20,8 @@ def mend(
     shell: Shell, raw: RawSurface, head: Frame | None, crop: str, settings: ScanSettings
 ) -> tuple[Shell, bool]:
     """The mended surface, and whether its borders are ragged."""
-    shell = holes.remove_islands(shell)
+    shell = _without_scraps(shell, head, crop)
     size = subject_size(shell, head)
-    if head:  # A scrap of shoulder, all within the fade, would float below the head.
-        parts, _ = find_parts(shell.faces, shell.twins)
-        solid = np.bincount(parts, crop_depth(shell.centres, head, crop) > 1.2)
-        shell = shell.only((solid >= min(1, solid.max()))[parts])
 
     def on_cut(shell: Shell) -> Mask:
         if head is None:
@@ -31,21 +29,33 @@ def mend(
         return crop_depth(shell.vertices, head, crop) < 0.15
 
     ragged = raw.from_points or holes.is_ragged(shell, on_cut(shell))
-    view = np.eye(3)[2] if raw.grid_shape else silhouettes.facing_direction(shell)
-    if ragged:
-        inlet, widest = (0.07, 0.2) if head else (0.03, 0.1)
-        if view is None:
-            widest = 0.28 if head else 0.4
-        shell = holes.fill_holes(shell, widest * size, view)
-        shell = silhouettes.close_inlets(shell, inlet * size, widest * size)
-        shell = holes.fill_holes(shell, widest * size, view)
-    else:
+    towards = None
+    if ragged and settings.fade:
+        towards = np.eye(3)[2] if raw.grid_shape else sight_line(shell)
+    if not ragged:
         shell = holes.fill_holes(shell, _PINHOLE * size)
-    if ragged and view is not None:
-        shell = holes.remove_islands(holes.erode(shell))
+    elif towards is None:
+        inlet, widest = (0.2, 0.35) if head else (0.05, 0.4)
+        shell = holes.fill_holes(shell, widest * size)
+        shell = holes.close_inlets(shell, inlet * size, widest * size)
+        shell = holes.fill_holes(shell, widest * size)
     shell = noise.denoise(noise.remove_spikes(shell), settings.smoothing, raw.from_points)
-    if ragged and view is not None and settings.fade:
+    if towards is not None:
         cuts = np.vstack([raw.frame_points, shell.vertices[on_cut(shell)]])
-        least_slope = 0.0 if raw.grid_shape else 0.5
-        shell = silhouettes.round_off(shell, view, size, cuts, least_slope, 0.04 if head else 0.008)
+        sensor = Sensor.facing(shell, towards, raw.sensor, head if crop != "none" else None)
+        shell = solidify(shell, sensor, cuts, head)
+        if head:
+            shell = shell.within(crop_depth(shell.vertices, head, crop) > 0)
+        shell = holes.remove_islands(shell, least_share=0.1 if head else 0.01)
+        shell = holes.fill_holes(shell, 2 * _PINHOLE * size)
     return shell, ragged
+
+
+def _without_scraps(shell: Shell, head: Frame | None, crop: str) -> Shell:
+    """A piece of shoulder, all within the fade, would float below the head."""
+    shell = holes.remove_islands(shell)
+    if head is None:
+        return shell
+    parts, _ = find_parts(shell.faces, shell.twins)
+    drawn = np.bincount(parts, crop_depth(shell.centres, head, crop) > 1.2)
+    return shell.only((drawn >= min(1, drawn.max()))[parts])

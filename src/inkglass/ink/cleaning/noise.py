@@ -20,6 +20,7 @@ _MARGIN = 2.25  # How far above the noise a detail must stand to be half kept.
 _HARMLESS_CURVATURE = 0.5  # Per model size.
 _ONE_WAY = 0.35  # Noise counts as along one axis if the next has less than this share of it.
 _BLOTCHINESS = 1.8
+_BLOTCH_SIZE = 0.011  # Of the model. Finer detail that covers all of it is noise.
 _SHAPE_LEAK = 0.4
 _QUIET = 0.015  # Of an edge's length.
 _FEWEST_VERTICES = 2000
@@ -154,7 +155,8 @@ def _denoise_across(shell: Shell, covariance: Floats, strength: float, from_sens
         energy = around.smooth(dot(detail, normals) ** 2, min(6 + rounds, 30))
         if from_sensor:
             calm = 1.2 * float(np.quantile(energy[::5], 0.3)) ** 0.5
-            blotch = blotch or _BLOTCHINESS * calm
+            if not blotch or np.median(spacing[::5]) * rounds**0.5 < _BLOTCH_SIZE * shell.size:
+                blotch = max(blotch, _BLOTCHINESS * calm)
             level = np.maximum(level, min(blotch, calm))
         margin = _MARGIN * np.clip(level * curvature_per_height, 0.03, 4) ** 0.2
         vertices -= detail * _loss(around, energy, margin * strength * level, rounds)[:, None]

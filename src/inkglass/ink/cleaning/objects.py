@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from inkglass.arrays import Floats, Mask
+from inkglass.arrays import Floats, Ints, Mask
 from inkglass.ink.cleaning.relief import axes_facing, turn
+from inkglass.ink.cleaning.sensor_view import sight_line
 from inkglass.ink.cleaning.shell import Shell, bounds, length, rows, unit
 from inkglass.ink.cleaning.topology import find_parts
 
 X, Y, Z = np.eye(3)
 _LEAST_PART_SHARE = 0.02
+_FEWEST_SCENE_FACES = 5000
 _THREE_QUARTERS = np.radians(50)
 
 
@@ -17,12 +19,7 @@ def rank_parts(grid: Shell, shape: tuple[int, ...], keep: Mask | None = None) ->
 
     `grid` has one vertex for each cell. A subject is near, central, and not cut by the frame.
     """
-    twins = (
-        grid.twins
-        if keep is None
-        else np.where(np.repeat(keep, 3) & keep[grid.twins // 3], grid.twins, -1)
-    )
-    parts, _ = find_parts(grid.faces, twins.astype(np.int32))
+    parts = _parts_among(grid, keep)
     counts = np.bincount(parts)
     row, column = np.divmod(grid.faces[:, 0], shape[1])
     off_centre = np.hypot(row / shape[0] - 0.5, 1.3 * (column / shape[1] - 0.5))
@@ -37,15 +34,49 @@ def rank_parts(grid: Shell, shape: tuple[int, ...], keep: Mask | None = None) ->
     return [parts == part for part in large[np.argsort(-merit[large])][:4]]
 
 
+def _parts_among(shell: Shell, keep: Mask | None) -> Ints:
+    """Each face that is not kept is a part by itself."""
+    twins = shell.twins
+    if keep is not None:
+        twins = np.where(np.repeat(keep, 3) & keep[twins // 3], twins, -1).astype(np.int32)
+    return find_parts(shell.faces, twins)[0]
+
+
+def things_in_scene(shell: Shell) -> list[Mask]:
+    """What stands out from the floor and walls in a repaired scan, largest first, as masks of faces.
+
+    There are none unless the scan is open, and much wider than they are.
+    """
+    if len(shell.faces) < _FEWEST_SCENE_FACES or shell.lengths[shell.twins < 0].sum() < shell.size:
+        return []
+    keep = np.ones(len(shell.faces), bool)
+    for _ in range(4):
+        plane = _large_plane(shell, keep, floor_weight=1.5)
+        if plane is None or (keep & ~plane).mean() < 0.005:
+            break
+        keep &= ~plane
+    parts = _parts_among(shell, keep)
+    areas = np.bincount(parts, shell.areas * keep)
+    things = [parts == part for part in np.argsort(-areas)[:2] if areas[part] > 0.1 * areas.max()]
+    small = [np.ptp(shell.centres[thing], axis=0).max() < 0.65 * shell.size for thing in things]
+    if keep.all() or not (things and small[0] and things[0].sum() > 200):
+        return []
+    return [_with_belongings(shell, thing) for thing in things]
+
+
 def nearest_object(grid: Shell, shape: tuple[int, ...]) -> Mask:
     """The faces of a range image's subject, without the floor or the wall that it touches."""
     keep = rank_parts(grid, shape)[0]
     for _ in range(3):
-        plane = _large_plane(grid, keep)
+        plane = _large_plane(grid, keep, floor_weight=3)
         if plane is None or (keep & ~plane).sum() < 0.03 * keep.sum():
             break
         keep = rank_parts(grid, shape, ~plane & keep)[0]
-    # Pieces within the subject's bounds belong to it: an ear or a hand, cut off by a jump.
+    return _with_belongings(grid, keep)
+
+
+def _with_belongings(grid: Shell, keep: Mask) -> Mask:
+    """Pieces within a subject's bounds belong to it: an ear or a hand, cut off by a jump."""
     low, high = bounds(grid.centres[keep])
     margin = 0.15 * (high - low).max()
     inside = ((grid.centres > low - margin) & (grid.centres < high + margin)).all(axis=1)
@@ -54,7 +85,7 @@ def nearest_object(grid: Shell, shape: tuple[int, ...]) -> Mask:
     return keep | belonging
 
 
-def _large_plane(grid: Shell, faces: Mask) -> Mask | None:
+def _large_plane(grid: Shell, faces: Mask, floor_weight: float) -> Mask | None:
     """The faces in a plane that holds a third of these and spans them, by random consensus."""
     points = grid.centres[faces]
     points = points[:: len(points) // 2000 + 1]
@@ -64,7 +95,7 @@ def _large_plane(grid: Shell, faces: Mask) -> Mask | None:
     offsets = (normals * a).sum(axis=1)
     near = (np.abs(points @ normals.T - offsets) < 0.006 * size) & (length(normals) > 0.5)
     # A floor is seen at a slant, so it takes fewer pixels than a wall.
-    shares = near.mean(axis=0) * np.where(np.abs(normals[:, 2]) < 0.5, 3, 1)
+    shares = near.mean(axis=0) * np.where(np.abs(normals[:, 2]) < 0.5, floor_weight, 1)
     best = shares.argmax()
     if shares[best] < 0.3 or np.ptp(points[near[:, best]], axis=0).max() < 0.8 * size:
         return None
@@ -72,17 +103,16 @@ def _large_plane(grid: Shell, faces: Mask) -> Mask | None:
 
 
 def guess_axes(shell: Shell, up: Floats | None, front: Floats | None, machined: bool) -> Floats:
-    """The file's y is up, unless the object plainly stands on a flat base at the bottom of z.
+    """The file's y is up, unless the object plainly stands on a flat base another way.
 
     It is seen from the file's front, unless that shows a machined part flat or an animal end on.
     """
     if up is None:
-        options = [axis for axis in (Y, Z) if front is None or abs(axis @ front) < 0.5]
-        bases = [_base_share(shell, axis) for axis in options]
-        up = options[-1] if bases[-1] > max(0.02, 3 * bases[0]) else options[0]
+        up = _upwards(shell, machined) if front is None else Z if abs(front[1]) > 0.5 else Y
     if front is not None:
         return axes_facing(front, up)
-    axes = axes_facing(-Y * up[2] if abs(up[2]) > 0.5 else Z, up)
+    front = -Y * up[2] if abs(up[2]) > 0.7 else Z
+    axes = axes_facing(front - (front @ up) * up, up)
     if machined:
         return turn(0, np.radians(-25)) @ turn(1, np.radians(35)) @ axes
     local = shell.centres @ axes.T
@@ -92,6 +122,23 @@ def guess_axes(shell: Shell, up: Floats | None, front: Floats | None, machined: 
         forwards = np.average(local[top, 2], weights=shell.areas[top] + 1e-20) > (low + high)[2] / 2
         return turn(1, _THREE_QUARTERS if forwards else np.pi - _THREE_QUARTERS) @ axes
     return axes
+
+
+def _upwards(shell: Shell, machined: bool) -> Floats:
+    if (shell.twins < 0).any() and sight_line(shell) is not None:
+        return Y  # What is flat in a scan from one side is a wall.
+    rng = np.random.default_rng(0)
+    chances = shell.areas.astype(float)
+    normals = rng.choice(shell.face_normals, 1500, p=chances / chances.sum())
+    alike = normals @ normals.T > 0.995
+    commonest = unit(normals[alike[alike.sum(axis=1).argmax()]].sum(axis=0))
+    options = [Z] if machined or np.abs(commonest).max() > 0.999 else [Z, -commonest]
+    for up in options:
+        # A thin thing with a flat back is a plaque, not a plinth.
+        tall = machined or np.ptp(shell.vertices @ up) > 0.35 * shell.size
+        if tall and _base_share(shell, up) > max(0.02, 3 * _base_share(shell, Y)):
+            return up
+    return Y
 
 
 def _base_share(shell: Shell, up: Floats) -> float:

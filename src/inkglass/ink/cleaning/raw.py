@@ -10,9 +10,10 @@ from inkglass.files.scan import Scan
 from inkglass.files.scans.parsing import check_indices
 from inkglass.ink.cleaning.range_image import triangulate_grid
 from inkglass.ink.cleaning.shell import Shell, length
-from inkglass.ink.cleaning.tones import Tones, grey, nearby_mean
+from inkglass.ink.cleaning.tones import Tones, grey, nearby_means
 
 _STRAY = 50  # Times the size of the bulk of the points.
+_BLIND_MARGIN = 0.07  # A depth camera leaves up to this much of its frame empty at each side.
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +36,16 @@ class RawSurface:
         """(N, 3) where the surface meets the edge of a range image."""
         if self.grid_shape is None:
             return np.empty((0, 3))
-        at_frame = np.ones(self.grid_shape, bool)
-        at_frame[2:-2, 2:-2] = False
-        used = self.shell.touching(slice(None))
-        return self.shell.vertices[at_frame.ravel() & used]
+        used = self.shell.touching(slice(None)).reshape(self.grid_shape)
+        at_frame = np.zeros_like(used)
+        for quarter in range(4):
+            turned = np.rot90(used, quarter)
+            first, band = turned.any(axis=1).argmax(), max(2, len(turned) // 64)
+            narrow, wide = (turned[: first + k * band].any(axis=0).sum() for k in (1, 4))
+            # Short of the frame, a cut is straight where an outline would be round.
+            if first < 2 or (first < _BLIND_MARGIN * len(turned) and narrow > 0.7 * wide):
+                np.rot90(at_frame, quarter)[: first + band] = True
+        return self.shell.vertices[(at_frame & used).ravel()]
 
     def as_seen(self, subject: Floats) -> "RawSurface":
         """With the perspective built in, so that a parallel view shows what the sensor saw."""
@@ -47,7 +54,8 @@ class RawSurface:
         rays = self.shell.vertices - self.sensor
         rays[:, :2] *= (subject - self.sensor)[2] / np.minimum(rays[:, 2:], -1e-9)
         shell = self.shell.moved(rays + self.sensor)
-        return replace(self, shell=shell, tones=self.tones and replace(self.tones, shell=shell))
+        tones = self.tones and replace(self.tones, shell=shell)
+        return replace(self, shell=shell, tones=tones, sensor=None)
 
     def closer(self, centre: Floats, radius: float) -> "RawSurface":
         """A cloud is meshed again if the subject is a small part of it, to get its detail."""
@@ -95,6 +103,8 @@ def _from_cloud(cloud: Scan, chosen: Mask) -> RawSurface:
     if not len(shell.faces):
         raise InkglassError("the scan has no surface: its points are scattered")
     tones = (
-        None if colors is None else Tones(shell, nearby_mean(points, grey(colors), shell.vertices))
+        None
+        if colors is None
+        else Tones(shell, nearby_means(points, grey(colors))(shell.vertices)[0])
     )
     return RawSurface(shell, tones, cloud=Scan(points, normals=normals, colors=colors))

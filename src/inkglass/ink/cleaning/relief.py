@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from inkglass.arrays import Bytes, Floats, Ints
+from inkglass.arrays import Bytes, Floats, Ints, Mask
 from inkglass.ink.cleaning.shell import Shell, unit
 from inkglass.jit import kernel
+
+_MOST_SAMPLES = 32_000  # OpenCV remaps no longer a row.
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,17 +101,24 @@ class Relief:
     @property
     def ys(self) -> Floats:
         rows = len(self.heights)
-        return np.arange(rows // 2, rows // 2 - rows, -1, dtype=float) / self.pixels_per_unit
+        return np.linspace(rows // 2, -(rows // 2), rows) / self.pixels_per_unit
 
     def sample(self, image: Floats, x: Floats, y: Floats) -> Floats:
         """Interpolate an image of this size at places in the frame. NaN outside it."""
         columns = np.atleast_1d(x) * self.pixels_per_unit + image.shape[1] // 2
         rows = len(image) // 2 - np.atleast_1d(y) * self.pixels_per_unit
-        places = np.dstack(np.broadcast_arrays(columns, rows)).astype(np.float32)
-        values = cv2.remap(
-            image, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderValue=np.nan
-        )
-        return np.asarray(values[0], np.float32)
+        places = np.stack(np.broadcast_arrays(columns, rows), axis=1).astype(np.float32)
+        values = np.empty(len(places), np.float32)
+        for start in range(0, len(places), _MOST_SAMPLES):
+            part = slice(start, start + _MOST_SAMPLES)
+            x, y = places[part].T[:, None]
+            values[part] = cv2.remap(image, x, y, cv2.INTER_LINEAR, borderValue=np.nan)[0]
+        return values
+
+    def pixels_at(self, points: Floats) -> Mask:
+        """A picture of these (N, 3) points."""
+        edges = [np.append(v, v[-1] + 1 / self.pixels_per_unit) for v in (-self.ys, self.xs)]
+        return np.asarray(np.histogram2d(-points[:, 1], points[:, 0], edges)[0] > 0)
 
     def shaded(self) -> Bytes:
         """Lit from above the viewer, with hollows darkened as eyes and mouths are in a photo."""

@@ -112,4 +112,5 @@ def flip_edges(shell: Shell, creases: bool, rounds: int = 2) -> Shell:
 
 
 def _edge_keys(a: Ints, b: Ints) -> Ints:
-    return np.asarray(np.minimum(a, b), np.int64) << 32 | np.asarray(np.maximum(a, b), np.int64)
+    keys: Ints = np.minimum(a, b).astype(np.int64) << 32 | np.maximum(a, b).astype(np.int64)
+    return keys

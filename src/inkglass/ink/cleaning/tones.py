@@ -1,15 +1,19 @@
 """A scan's colour as grey points in space, which outlive every change to its triangles."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from inkglass.arrays import Bytes, Floats, Ints, Mask
 from inkglass.files.scan import Scan
+from inkglass.ink.cleaning.relief import Frame
 from inkglass.ink.cleaning.shell import Shell, rows
+from inkglass.ink.vectors import ease
 
 _LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32) / 255
 _SAMPLES_PER_VERTEX = 3
+_UNSEEN = 0.04  # In distances between the eyes.
 
 
 def grey(colors: Bytes) -> Floats:
@@ -45,13 +49,19 @@ class Tones:
             return Tones(shell, at_vertices, scan.texture, uv)
         return None if scan.colors is None else Tones(shell, grey(scan.colors.reshape(-1, 3)))
 
-    def albedo(self, points: Floats, chosen: Mask) -> Floats | None:
+    def albedo(self, points: Floats, chosen: Mask, head: Frame | None) -> Floats | None:
         """Linear luminance at `points`, which lie near the `chosen` faces. None if it is even."""
         places, greys = self._samples(np.flatnonzero(chosen), _SAMPLES_PER_VERTEX * len(points))
         known = np.isfinite(greys)
         if not known.any() or np.ptp(greys[known]) < 0.01:
             return None
-        greys = nearby_mean(places, np.where(known, greys, np.median(greys[known])), points)
+        nearby = nearby_means(places, np.where(known, greys, np.median(greys[known])))
+        greys, gaps = nearby(points)
+        if head:  # What was not seen may have been seen on the other side of the face.
+            unseen = np.flatnonzero(gaps > _UNSEEN * head.scale)
+            others, other_gaps = nearby(head.world(head.local(points[unseen]) * (-1, 1, 1)))
+            share = ease((gaps[unseen] - other_gaps) / head.scale, _UNSEEN / 2, 2 * _UNSEEN)
+            greys[unseen] += share * (others - greys[unseen])
         linear = np.where(greys < 0.04045, greys / 12.92, ((greys + 0.055) / 1.055) ** 2.4)
         return np.clip(linear, 0, 1).astype(np.float32)
 
@@ -72,11 +82,16 @@ class Tones:
         return places, _lookup(self.texture, np.einsum("nc,ncx->nx", weights, uv))
 
 
-def nearby_mean(places: Floats, values: Floats, points: Floats) -> Floats:
+def nearby_means(places: Floats, values: Floats) -> Callable[[Floats], tuple[Floats, Floats]]:
+    """A function that gives the value near each of some points, and the way to the nearest."""
     from scipy.spatial import KDTree
 
     tree = KDTree(places, balanced_tree=False, compact_nodes=False)
-    distances, nearest = tree.query(points, [1, 2, 3][: len(places)], eps=0.2, workers=-1)
-    weights = 1 / (np.square(distances) + 1e-12)
-    means: Floats = (values[nearest] * weights).sum(axis=1) / weights.sum(axis=1)
-    return means
+
+    def nearby(points: Floats) -> tuple[Floats, Floats]:
+        found = tree.query(points, [1, 2, 3][: len(places)], eps=0.5, workers=-1)
+        distances, nearest = map(np.asarray, found)
+        weights = 1 / (np.square(distances) + 1e-12)
+        return (values[nearest] * weights).sum(axis=1) / weights.sum(axis=1), distances[:, 0]
+
+    return nearby
