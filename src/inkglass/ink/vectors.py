@@ -11,7 +11,7 @@ Vector = tuple[Any, Any, Any]
 
 
 def dots(first: Floats, second: Floats) -> Floats:
-    products: Floats = np.einsum("ij,ij->i", first, second)
+    products: Floats = np.einsum("...i,...i->...", first, second)
     return products
 
 
@@ -20,10 +20,18 @@ def lengths(vectors: Floats) -> Floats:
 
 
 def units(vectors: Floats) -> Floats:
-    return vectors / np.maximum(lengths(vectors), 1e-20)[:, None]
+    return vectors / np.maximum(lengths(vectors), 1e-20)[..., None]
 
 
-def ease(values: Floats, zero_at: float, one_at: float) -> Floats:
+def turn(axis: int, radians: float) -> Floats:
+    """Axes turned anticlockwise about one of themselves."""
+    axes, a, b = np.eye(3), (axis + 1) % 3, (axis + 2) % 3
+    axes[a, a] = axes[b, b] = np.cos(radians)
+    axes[a, b], axes[b, a] = np.sin(radians), -np.sin(radians)
+    return axes
+
+
+def ease(values: Floats, zero_at: float | Floats, one_at: float | Floats) -> Floats:
     """The smooth step from 0 to 1."""
     ramp = np.clip((values - zero_at) * (1 / (one_at - zero_at)), 0, 1)
     eased: Floats = ramp * ramp * (3 - 2 * ramp)
