@@ -7,3 +7,9 @@ class InkglassError(ValueError):
 
 class InkglassWarning(UserWarning):
     """The work was done, but not quite as asked. The message is one line that says how."""
+
+
+def missing_extra(need: str, extra: str) -> InkglassError:
+    return InkglassError(
+        f'{need} needs the {extra} extra: in the inkglass folder, run pip install ".[{extra}]"'
+    )

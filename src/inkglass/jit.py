@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
-from inspect import iscode
+from inspect import iscode, ismodule
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
@@ -32,8 +32,9 @@ def _ingredients(function: Any, seen: set[Any]) -> Iterator[object]:
     seen.add(function)
     code = function.__code__
     yield code.co_code, code.co_names, [each for each in code.co_consts if not iscode(each)]
-    for name in code.co_names:
-        value = function.__globals__.get(name)
+    named = [function.__globals__.get(name) for name in code.co_names]
+    ours = [m for m in named if ismodule(m) and m.__name__.startswith("inkglass")]
+    for value in named + [vars(module).get(name) for module in ours for name in code.co_names]:
         value = getattr(value, "py_func", value)
         if isinstance(value, FunctionType) and value not in seen:
             yield from _ingredients(value, seen)

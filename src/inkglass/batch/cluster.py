@@ -18,7 +18,7 @@ from typing import Any
 from inkglass.batch.errands import Errand, Parcel, Result
 from inkglass.batch.job import Job
 from inkglass.batch.processes import Processes
-from inkglass.errors import InkglassError
+from inkglass.errors import InkglassError, missing_extra
 
 CONNECT_S = 10
 PATIENCE_S = 60  # with no worker in the cluster
@@ -30,9 +30,7 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise InkglassError(
-                'a cluster needs an extra: in the inkglass folder, run pip install ".[cluster]"'
-            ) from None
+            raise missing_extra("a cluster", "cluster") from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         parcels = {role: Parcel.of(path) for role, path in job.side_files().items()}
         try:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from inkglass.errors import InkglassError
+from inkglass.errors import InkglassError, missing_extra
 from inkglass.files.inputs import PathLike
 from inkglass.files.outputs import output_format, writing
 
@@ -78,9 +78,7 @@ def _write_mp4(frames: Iterator[Image.Image], path: Path, fps: float) -> None:
     try:
         import av
     except ImportError:
-        raise InkglassError(
-            'MP4 needs the video extra: in the inkglass folder, run pip install ".[video]"'
-        ) from None
+        raise missing_extra("MP4", "video") from None
 
     first = next(frames)
     # H.264 as players expect it halves the colour planes, so both sides must be even.

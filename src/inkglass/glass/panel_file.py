@@ -18,7 +18,7 @@ from inkglass.arrays import Bytes
 from inkglass.errors import InkglassError
 from inkglass.files.inputs import PathLike, reading
 from inkglass.files.outputs import writing
-from inkglass.glass.library.glass import Colour, Glass, Photo
+from inkglass.glass.library.glass import Colour, Glass, Photo, Share
 from inkglass.glass.panel import Metal, Paint, Panel, Piece, Seam, Wash
 from inkglass.limits import MAX_PIECES
 from inkglass.settings import Settings, explain
@@ -82,6 +82,7 @@ class _Index(Settings):
     overlays: _Polygons
     washes: list[_Wash]
     photo: str | None
+    photo_box: tuple[Share, Share, Share, Share] = (0, 0, 1, 1)
 
 
 def write_panel(panel: Panel, path: PathLike) -> None:
@@ -126,6 +127,7 @@ def write_panel(panel: Panel, path: PathLike) -> None:
         overlays=_rings(panel.paint.overlays),
         washes=washes,
         photo=None if panel.photo is None else "photo.png",
+        photo_box=panel.photo_box,
     )
     with writing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         archive.writestr(zipfile.ZipInfo(_INDEX), index.model_dump_json(), zipfile.ZIP_DEFLATED)
@@ -161,6 +163,7 @@ def read_panel(path: PathLike) -> Panel:
                 index.unit,
                 Paint(_polygons(index.trace), tuple(washes), _polygons(index.overlays)),
                 _pixels(archive, index.photo, "RGB") if index.photo else None,
+                index.photo_box,
             )
         _check_geometry(panel)
         return panel
@@ -220,6 +223,8 @@ def _check_references(index: _Index) -> None:
     _require(length_mm <= _MAX_SEAM_LENGTH_MM, "its seams are impossibly long")
     for left, top, right, bottom in (wash.box_mm for wash in index.washes):
         _require(left < right and top < bottom, "a wash covers nothing")
+    left, top, right, bottom = index.photo_box
+    _require(left < right and top < bottom, "it shows none of its photo")
 
 
 def _check_pictures(archive: zipfile.ZipFile, index: _Index) -> None:

@@ -21,7 +21,7 @@ def test_there_are_more_swatches_than_the_papers_each_with_its_own_code():
     ("index", "code", "name", "colour"),
     [
         (0, "CA001", "navy cathedral", (35, 49, 79)),
-        (1238, "ST104", "violet streaky", (104, 69, 240)),
+        (1238, "ST104", "violet streaky", (87, 61, 216)),
         (5399, "SO450", "black solid opal", (0, 0, 0)),
     ],
 )

@@ -59,6 +59,14 @@ def test_bare_glass_stays_whole_and_is_turned_along_its_grain():
     assert glass.shape == (200, 300, 3) and size == (300, 200)
 
 
+def test_a_mirrored_lamp_is_painted_out_and_white_streaks_are_kept():
+    glare, streaky = sheet(), sheet()
+    cv2.ellipse(glare, (60, 50), (22, 9), 30, 0, 360, (255, 255, 255), -1)
+    assert crop_to_glass(glare)[0][..., 0].max() < TEAL[0] + 20
+    streaky[np.arange(200) % 40 == 20] = 250
+    assert np.array_equal(crop_to_glass(streaky)[0], streaky)
+
+
 def test_real_sheets_stay_whole_and_are_found_on_a_table(shared):
     found = []
     for path in sorted((shared / "data" / "glass").iterdir())[::2]:

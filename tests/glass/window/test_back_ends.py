@@ -69,7 +69,7 @@ def test_a_missing_driver_or_extra_is_explained(monkeypatch):
     with pytest.raises(InkglassError, match=r"no GPU .*libEGL.* use the cpu"):
         gpu.Renderer()
     monkeypatch.setitem(sys.modules, "moderngl", None)
-    with pytest.raises(InkglassError, match=r"pip install .inkglass\[gpu\]"):
+    with pytest.raises(InkglassError, match=r"pip install .*\[gpu\]"):
         gpu.Renderer()
 
 

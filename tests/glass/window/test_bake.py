@@ -54,7 +54,9 @@ def test_a_seam_is_rounded_and_a_junction_is_soldered():
     window = build_window(grid_panel(metal=Metal("came", 6, 6)), 1600)
     across = window.surface[200, 389:411, 0].astype(int)
     assert across[0] < 50 and across[-1] > 206 and abs(across[10:12].mean() - 128) < 35
-    assert window.surface[413, 413, 2] == 255  # in the corner between two seams
+    assert (
+        window.surface[412, 412, 2] == 255 > window.surface[412, 430, 2]
+    )  # a fillet in the corner
     assert window.colour[396:404, 396:404, 3].mean() > window.colour[150:250, 400, 3].mean() + 50
 
 

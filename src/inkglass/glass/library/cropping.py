@@ -113,6 +113,28 @@ def _clear_of_labels(sheet: Bytes) -> Bytes:
     return sheet[top:bottom, left:right]
 
 
+def _without_glare(sheet: Bytes) -> Bytes:
+    """A lamp or a window mirrored in the sheet is white, in glass that is nowhere else like it."""
+    small = shrunk(sheet, 2 * _WORKING_SIDE)
+    lab = lab_from_srgb(small)
+    usual = np.median(lab, axis=(0, 1))
+    apart = np.linalg.norm(lab - usual, axis=2)
+    stray = (apart > max(12, 1.6 * np.quantile(apart, 0.8))) & (lab[..., 0] > usual[0] + 6)
+    spots = cv2.dilate(stray.view(np.uint8), np.ones((5, 5), np.uint8))
+    _, blobs, boxes, _ = cv2.connectedComponentsWithStats(spots)
+    white = blobs[stray & (small.min(axis=2) > 225) & (apart > 35)]
+    short = (boxes[:, 2:4] < 0.45 * np.array(small.shape[1::-1])).all(axis=1)  # unlike a streak
+    glare = np.isin(blobs, white[short[white]]).view(np.uint8)
+    if not glare.any():
+        return sheet
+    size = sheet.shape[1::-1]
+    filled = cv2.resize(cv2.inpaint(small, glare, 4, cv2.INPAINT_TELEA), size)
+    share = cv2.resize(cv2.blur(glare.astype(np.float32), (3, 3)), size)
+    return np.asarray(
+        cv2.blendLinear(filled, np.ascontiguousarray(sheet), share, 1 - share), np.uint8
+    )
+
+
 def _grain_runs_down(sheet: Bytes) -> bool:
     lab = lab_from_srgb(shrunk(sheet, _WORKING_SIDE))
     down, across = (np.abs(np.diff(lab, axis=axis)).mean() for axis in (0, 1))
@@ -122,5 +144,6 @@ def _grain_runs_down(sheet: Bytes) -> bool:
 def crop_to_glass(photo: Bytes) -> tuple[Bytes, tuple[float, float]]:
     """Bare glass with its grain running across, and the whole sheet's size in the same pixels."""
     sheet, kept = _squared_up(photo)
-    glass, size = _clear_of_labels(sheet), (sheet.shape[1] / kept, sheet.shape[0] / kept)
+    glass = _without_glare(_clear_of_labels(sheet))
+    size = sheet.shape[1] / kept, sheet.shape[0] / kept
     return (np.rot90(glass), size[::-1]) if _grain_runs_down(glass) else (glass, size)

@@ -31,19 +31,22 @@ class Family(NamedTuple):
 
 
 FAMILIES = (
-    Family("cathedral", "CA", "clouds", 3, 3, (0.1, 0.1, 0.1), "rolled", 1.7),
-    Family("opalescent", "OP", "clouds", 10, 11, (0.85, 0.92, 1), "rolled", 1),
-    Family("streaky", "ST", "streaks", 15, 14, (0.45, 0.7, 0.95), "rolled", 1.2),
-    Family("wispy", "WI", "wisps", 13, 8, (0.3, 0.45, 1), "rolled", 1.2),
-    Family("ring mottle", "RM", "mottles", 11, 15, (0.65, 0.8, 1), "rolled", 1.2),
-    Family("hammered", "HA", "clouds", 3, 3, (0.2, 0.2, 0.2), "hammered", 1),
-    Family("ripple", "RI", "streaks", 7, 10, (0.25, 0.35, 0.6), "ripple", 1),
-    Family("water", "WA", "streaks", 4, 4, (0.1, 0.1, 0.2), "water", 1),
-    Family("seedy", "SE", "clouds", 4, 4, (0.15, 0.15, 0.2), "seedy", 1),
-    Family("granite", "GR", "streaks", 8, 10, (0.4, 0.5, 0.75), "granite", 1),
-    Family("art opal", "AR", "streaks", 12, 24, (0.75, 0.88, 1), "rolled", 1.4),
-    Family("solid opal", "SO", "clouds", 2, 2, (0.97, 1, 1), "rolled", 0.6),
+    Family("cathedral", "CA", "clouds", 4, 3, (0.1, 0.1, 0.1), "rolled", 1.7),
+    Family("opalescent", "OP", "clouds", 15, 13, (0.8, 0.9, 1), "rolled", 1),
+    Family("streaky", "ST", "streaks", 19, 15, (0.45, 0.7, 0.95), "rolled", 1.2),
+    Family("wispy", "WI", "wisps", 17, 9, (0.3, 0.45, 1), "rolled", 1.2),
+    Family("ring mottle", "RM", "mottles", 15, 17, (0.65, 0.8, 1), "rolled", 1.2),
+    Family("hammered", "HA", "clouds", 4, 3, (0.2, 0.2, 0.2), "hammered", 1),
+    Family("ripple", "RI", "streaks", 11, 11, (0.25, 0.35, 0.6), "ripple", 1),
+    Family("water", "WA", "streaks", 6, 4, (0.1, 0.1, 0.2), "water", 1),
+    Family("seedy", "SE", "clouds", 5, 4, (0.15, 0.15, 0.2), "seedy", 1),
+    Family("granite", "GR", "streaks", 13, 12, (0.4, 0.5, 0.75), "granite", 1),
+    Family("art opal", "AR", "streaks", 17, 27, (0.72, 0.86, 1), "rolled", 1.4),
+    Family("solid opal", "SO", "clouds", 2.5, 2, (0.97, 1, 1), "rolled", 0.6),
 )
+# The hue that glass leans to where it is thin, as absorption has it: red and brown to amber, green
+# to lime, blue to cyan, and purple to pink. Where it is thick, it leans the other way.
+_THIN_HUES = (0, 70, 108, 125, 170, 200, 270, 300, 360), (30, 80, 104, 118, 145, 195, 235, 325, 390)
 
 
 def _body_colours(count: int) -> Floats:
@@ -57,6 +60,37 @@ def _body_colours(count: int) -> Floats:
     earthy = colours.from_polar(lightness, 5 + 26 * chroma, 30 + 85 * hue)
     kind = kind[:, None]
     return np.where(kind < 0.52, vivid, np.where(kind < 0.8, muted, earthy)).astype(np.float32)
+
+
+def _colour_stops(body: Floats, contrast: Floats, hue_swing: Floats) -> Floats:
+    """(n, 3, 3) Lab: the deep, the body and the pale colour of each sheet."""
+    lightness, chroma, hue = colours.polar(body)
+    lean = np.clip((np.interp(hue, *_THIN_HUES) - hue) / 25, -1, 1) * hue_swing
+    # Near white there is little room to vary, and a vivid colour would lighten to chalk.
+    room = contrast * np.minimum(1, 3.3 - lightness / 35)
+    deep = lightness - room * np.minimum(1, 0.35 + lightness / 70) * (
+        1 + np.maximum(chroma - 25, 0) / 50
+    )
+    pale = np.minimum(lightness + room * np.clip(1.1 - chroma / 55, 0.25, 1), 99.5)
+    # Thin dark glass lets more of its own colour through; pale glass is thinned with white.
+    purer = 1 + contrast * np.interp(lightness, [30, 55, 75, 90], [0.04, 0.018, -0.008, -0.02])
+    purer = np.maximum(purer, np.minimum(chroma / 38, 1))
+    richer = 1 + contrast * np.interp(lightness, [40, 70, 90], [-0.006, 0.004, 0.022])
+    yellow = np.exp(-(((hue - 102) / 16) ** 2))  # It would darken to khaki, so it turns amber.
+    stops = np.stack(
+        [
+            colours.from_polar(deep, chroma * richer, hue - lean - 1.3 * room * yellow),
+            body,
+            colours.from_polar(pale, chroma * purer, hue + lean),
+        ],
+        axis=1,
+    )
+    # White opal has fire: it is amber where thick. Grey glass is blue there, and warm between.
+    plain = contrast / 15 * np.clip(1 - chroma / 12, 0, 1)
+    white = np.clip((lightness - 72) / 10, -1, 1)
+    stops[:, 0, 1:] += (plain * white)[:, None] * [1.8, 6.5]
+    stops[:, 2, 1:] += (plain * np.maximum(-white, 0))[:, None] * [1.2, 4.5]
+    return stops.astype(np.float32)
 
 
 def _shares(pattern: Pattern) -> Floats:
@@ -79,19 +113,8 @@ class BuiltInGlasses(Sequence[Glass]):
 
     def __init__(self) -> None:
         count = PER_FAMILY * len(FAMILIES)
-        lightness, chroma, hue = (part[:, None] for part in colours.polar(_body_colours(count)))
         traits = np.array([(family.contrast, family.hue_swing) for family in FAMILIES], np.float32)
-        contrast, swing = np.tile(traits, (PER_FAMILY, 1)).T[..., None]
-        side = np.array([-1, 0, 1], np.float32)
-        # Thin glass leans to yellow and thick glass away from it, as absorption has it.
-        to_yellow = np.clip(np.sin(np.radians(100 - hue)) * 4, -1, 1)
-        # Near white there is little room to vary, and a vivid colour would lighten to chalk.
-        room = np.minimum(1, 3.4 - lightness / 35) * np.where(side > 0, 1 - chroma / 95, 1)
-        stops = colours.from_polar(
-            np.minimum(lightness + side * contrast * room, 99.5),
-            chroma * (1 + contrast * np.where(side > 0, 0.03 - lightness / 1700, 0.004)),
-            hue + side * swing * to_yellow,
-        )
+        stops = _colour_stops(_body_colours(count), *np.tile(traits, (PER_FAMILY, 1)).T)
         self._stops = colours.srgb_from_linear(colours.linear_from_lab(stops))
         roots = np.sqrt(colours.linear_from_srgb(self._stops)).reshape(PER_FAMILY, -1, 3, 3)
         shares = {family.pattern: _shares(family.pattern) for family in FAMILIES}

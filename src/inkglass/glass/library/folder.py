@@ -25,7 +25,7 @@ from inkglass.glass.library.photographed import PHOTO_SIDES, thumbnail
 from inkglass.glass.library.stock_list import Stock, read_stock_list
 
 DEFAULT_SHEET_MM = 304.8
-_CACHE_VERSION = b"1"  # Raise it when cropping changes.
+_CACHE_VERSION = b"2"  # Raise it when cropping changes.
 _CLEAR_WORDS = ("transparent", "cathedral", "clear", "seedy", "water", "hammered")
 
 

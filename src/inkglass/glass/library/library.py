@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from inkglass.arrays import Floats, Ints
+from inkglass.arrays import Floats, Ints, Mask
 from inkglass.errors import InkglassError
 from inkglass.files.inputs import PathLike
 from inkglass.glass.library import colours, gabor
@@ -50,13 +50,17 @@ class Library:
             samples = colours.lab_from_linear(glasses.samples)
             opacities = np.resize([min(family.opacities) for family in FAMILIES], len(glasses))
             families = np.arange(len(glasses)) % len(FAMILIES)
+            spotted = np.array([family.pattern == "mottles" for family in FAMILIES])[families]
         else:
             swatches = (colours.lab_from_linear(_swatch(each)).reshape(-1, 3) for each in glasses)
             samples = np.stack([spread_samples(swatch) for swatch in swatches])
             opacities = np.array([_least_opacity(glass) for glass in glasses])
             families = np.unique([glass.family for glass in glasses], return_inverse=True)[1]
+            spotted = np.array(["mottle" in glass.family.lower() for glass in glasses])
         self.families: Ints = families
         """A number for each glass that is the same within a family."""
+        self.spotted: Mask = spotted
+        """Whether each glass is mottled."""
         self.samples: Floats = samples
         """(n, SAMPLES, 3) Lab colours that are typical of each glass."""
         self.means: Floats = samples.mean(axis=1)

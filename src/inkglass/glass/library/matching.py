@@ -18,6 +18,7 @@ from inkglass.glass.library.glass import Glass
 from inkglass.glass.library.library import Library, load_library, spread_samples
 from inkglass.glass.library.settings import MatchingSettings
 
+_GOLDEN = (5**0.5 - 1) / 2
 _BIN_WIDTH = 6.0  # Lab units
 _BIN_CENTRES = _BIN_WIDTH * np.arange(-4, 5, dtype=np.float32)
 _NEAREST = 64  # Swatches further down the order of mean colour never win on their histograms.
@@ -25,7 +26,7 @@ _TEXTURE_SIDE = 160  # pixels: on a panel of the default size, the scale of the 
 _DULL = 7.0  # Glass with less unrest than this looks like paper, and is kept for painting on.
 _UNDER_PAINT = (0, 40, 70, 100), (42, 52, 79, 98)  # lightness, since paint takes some away
 _SUBJECT_IMPORTANCE = 4.0  # A painted region that matters more than this is a face.
-_LIVELY = 5.5  # the least spread of lightness that a luminous piece asks of its glass
+_LIVELY = 6.5  # the least spread of lightness that a luminous piece asks of its glass
 
 
 def soft_histogram(samples: Floats, centre: Floats) -> Floats:
@@ -63,13 +64,19 @@ def shortlist(
     return best[np.argsort(distances, kind="stable")[: settings.by_texture]]
 
 
-def _region_samples(photo: Bytes, labels: Ints, count: int, calm: Mask) -> Floats:
-    """(count, SAMPLES, 3) Lab colours that are typical of each region."""
+def sample_pixels(labels: Ints, count: int, each: int) -> Ints:
+    """(count, each) indices into the flattened picture, of which any first few are well spread."""
     pixels = np.argsort(labels.ravel().astype(np.min_scalar_type(-count)), kind="stable")
     starts = np.searchsorted(labels.ravel()[pixels], np.arange(count + 1))
-    places = starts[:-1, None] + np.diff(starts)[:, None] * (np.arange(256) + 0.5) / 256
+    # Even steps could all fall in one column of a rectangle.
+    places = starts[:-1, None] + np.diff(starts)[:, None] * ((np.arange(each) * _GOLDEN + 0.5) % 1)
     # A region too small to own a pixel takes the next one in this order.
-    chosen = pixels[np.minimum(places.astype(int), len(pixels) - 1)]
+    return np.asarray(pixels[np.minimum(places.astype(int), len(pixels) - 1)])
+
+
+def _region_samples(photo: Bytes, labels: Ints, count: int, calm: Mask) -> Floats:
+    """(count, SAMPLES, 3) Lab colours that are typical of each region."""
+    chosen = sample_pixels(labels, count, 256)
     lab = colours.lab_from_srgb(photo.reshape(-1, photo.shape[2])[chosen, :3])
     # Paint can only darken, so the glass under it follows the region's lighter half.
     floor = np.where(calm, np.median(lab[..., 0], axis=1), -1)
@@ -159,7 +166,7 @@ def choose_glass(
         )
 
     random, picks = np.random.default_rng(seed), np.full(groups.max() + 1, -1)
-    dullness = settings.luminosity * np.maximum(_DULL - library.unrest, 0)
+    dullness = np.maximum(_DULL - library.unrest, 0)
     for each in np.argsort(-np.bincount(groups, area), kind="stable"):
         members = np.flatnonzero(groups == each)
         share = weights[members] / weights[members].sum()
@@ -172,7 +179,9 @@ def choose_glass(
                 0
             ]
             continue
-        handicap = dullness
+        # Mottles pass for leaves and earth, but look like snow in a sky and a rash on a subject.
+        spottiness = np.clip(colour[0] / 5 - 12, 0, 4) + 2 * subject[members].any()
+        handicap = settings.luminosity * (dullness + spottiness * library.spotted)
         if settings.colors is not None:
             alike, picked = (
                 subject == subject[members[share.argmax()]],

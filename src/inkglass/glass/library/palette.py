@@ -10,7 +10,7 @@ import numpy as np
 from inkglass.arrays import Floats, Ints
 from inkglass.glass.library import colours
 
-_TONE_CURVE = (0, 20, 45, 70, 88, 100), (16, 33, 57, 79, 91, 98)
+_TONE_CURVE = (0, 20, 45, 70, 88, 100), (17, 35, 56, 75, 88, 97)
 _SAME_COLOUR = 3.0  # Lab units within which a second glass is not worth buying
 
 
@@ -25,12 +25,18 @@ def luminous(lab: Floats, weights: Floats, amount: Floats) -> Floats:
     # Greys stay grey, and colours that are vivid already have no room to gain.
     purer = chroma * np.clip(lifted / np.maximum(lightness, 1), 1, 2)
     purer *= np.interp(purer, [1, 4, 11, 22, 45], [1, 2.1, 1.75, 1.3, 1.08])
+    # Vivid glass glows from a deep body, and the purest greens look like plastic.
+    lifted -= 4 * (1 - room) * (lightness < 80)
+    purer -= 0.55 * np.maximum(purer - 27, 0) * np.exp(-(((hue - 135) / 22) ** 2))
     # Dull yellow is mud. The lighter kind becomes gold, and the darker green or amber.
-    khaki = np.exp(-(((hue - 104) / 22) ** 4)) * np.clip(chroma / 5 - 0.6, 0, 1)
+    amber = np.interp(lifted, [45, 85], [52, 86])
+    khaki = np.exp(-(((hue - (amber + 122) / 2) / ((130 - amber) / 2)) ** 4)) * np.clip(
+        chroma / 5 - 0.6, 0, 1
+    )
     khaki *= np.clip((95 - lifted) / 10, 0, 1) * np.clip((108 - lightness - chroma) / 10, 0, 1)
     greener = np.tanh((hue - np.interp(lightness, [62, 76], [97, 116])) / 4)
-    turned = hue + 0.65 * khaki * (108 + 25 * greener - hue)
-    raised = colours.from_polar(lifted + 2 * khaki, purer, turned)
+    turned = hue + 0.65 * khaki * ((135 + amber + (135 - amber) * greener) / 2 - hue)
+    raised = colours.from_polar(lifted + 2 * khaki, purer * (1 + 0.15 * khaki), turned)
     # Dark grey glass looks dead, and a trace of blue revives it.
     raised[:, 2] -= 5 * np.clip(1 - purer / 9, 0, 1) * np.clip((80 - lifted) / 25, 0, 1)
     wanted = lab + amount[:, None] * (raised - lab)

@@ -14,6 +14,7 @@ from PIL import Image
 from inkglass.arrays import Bytes, Floats
 from inkglass.errors import InkglassError
 from inkglass.glass.library.colours import linear_from_srgb
+from inkglass.glass.library.cropping import shrunk
 from inkglass.glass.library.glass import Photo
 from inkglass.glass.library.texture import normal_levels
 
@@ -40,6 +41,18 @@ def thumbnail(photo: Photo, side: int) -> Bytes:
     return np.asarray(
         cv2.resize(pixels(photo), (side, side), interpolation=cv2.INTER_AREA), np.uint8
     )
+
+
+def _texels(photo: Photo, srgb: Bytes) -> Bytes:
+    texels = np.asarray(cv2.cvtColor(cv2.LUT(srgb, _ROOTS), cv2.COLOR_RGB2RGBA), np.uint8)
+    texels[..., 3] = round(255 * photo.opacity)
+    return texels
+
+
+@lru_cache(maxsize=64)
+def coarse_texels(photo: Photo, side: int) -> Bytes:
+    """The whole photo as colour texels, at most `side` of them across or down."""
+    return _texels(photo, shrunk(pixels(photo), side))
 
 
 @lru_cache(maxsize=32)
@@ -87,6 +100,4 @@ def cut_from_photo(
     tilt = np.dstack([along, across]) * np.float32(-_HEIGHT_MM * per_mm / (8 * 255))
     turn = sheet_from_pixel[:, :2] / np.linalg.norm(sheet_from_pixel[:, :2], axis=0)
     normals = normal_levels(warped(tilt @ turn.astype(np.float32), cv2.INTER_LINEAR))
-    texels = cv2.cvtColor(cv2.LUT(warped(part, cv2.INTER_CUBIC), _ROOTS), cv2.COLOR_RGB2RGBA)
-    texels[..., 3] = round(255 * photo.opacity)
-    return np.asarray(texels, np.uint8), normals.astype(np.uint8)
+    return _texels(photo, warped(part, cv2.INTER_CUBIC)), normals.astype(np.uint8)

@@ -71,24 +71,29 @@ def _dimples(random: np.random.Generator) -> Floats:
     return np.asarray(cv2.GaussianBlur(distance**2, (0, 0), 1.1), np.float32)[16:-16, 16:-16]
 
 
-def _blooms(random: np.random.Generator) -> Floats:
-    """Round spots that run together, as crystals grow in ring mottle glass."""
+def _blooms(random: np.random.Generator, push: Floats) -> Floats:
+    """Spots that crowd and run together, as crystals grow in ring mottle glass."""
     nuclei = np.zeros((SIDE, SIDE), np.float32)
-    rows, columns, strengths = random.random((3, 1500))
-    nuclei[(rows * SIDE).astype(int), (columns * SIDE).astype(int)] = 0.3 + strengths
+    rows, columns = (np.mgrid[:48, :48] + 0.85 * random.random((2, 48, 48))) * (SIDE / 48)
+    nuclei[rows.astype(int), columns.astype(int)] = random.random((48, 48)) ** 1.5
     grown = np.asarray(cv2.GaussianBlur(np.pad(nuclei, 16, "wrap"), (0, 0), 2.9), np.float32)
-    return _standard(np.sqrt(grown[16:-16, 16:-16] + 1e-3))
+    grown = _stirred(grown[16:-16, 16:-16], 1.5 * push, 1.5 * _moved(push, random))
+    return _standard(np.sqrt(grown + 1e-3))
 
 
 @cache
 def plates() -> Floats:
-    """(9, SIDE, SIDE, 2) periodic fields of unit variance. The last three are slopes."""
+    """(9, (SIDE + 1)², 2) periodic fields of unit variance. The last three are slopes.
+
+    The first row and column come again at the end, so that a look-up never has to wrap.
+    """
     random = np.random.default_rng(1848)
     flow, clouds = _noise(random, 3, 22, 2.6), _noise(random, 5, 110, 1.95)
     spots, swell = _noise(random, 30, 26, 0), _noise(random, 45, 60, 1.5)
     fold = _stirred(_noise(random, 4, 60, 2.5), 9 * _moved(flow, random), 9 * _moved(flow, random))
     veils, ribbons = _layers(random, fold, _moved(flow, random))
-    grit = np.sqrt(swell**2 + 0.15) + 0.6 * _moved(swell, random)
+    dimples = _dimples(random)
+    grit = np.logaddexp(0, 2 * swell) - 0.9 * _standard(_stirred(dimples, 2 * spots, 2 * spots.T))
 
     def twice(field: Floats) -> tuple[Floats, Floats]:
         return field, _moved(field.T, random)
@@ -99,12 +104,19 @@ def plates() -> Floats:
         twice(_standard(veils + 0.3 * ribbons)),
         (veils, _standard(ribbons - 0.4 * veils)),
         (spots, _moved(flow, random)),
-        (_blooms(random), _moved(flow, random)),
+        (_blooms(random, spots + 0.5 * swell), _moved(flow, random)),
         _slopes(swell),
-        _slopes(_dimples(random)),
+        _slopes(dimples),
         _slopes(grit),
     )
-    fields = np.empty((len(pairs), SIDE, SIDE, 2), np.float32)
+    fields = np.empty((len(pairs), SIDE + 1, SIDE + 1, 2), np.float32)
     for plate, (first, second) in zip(fields, pairs, strict=True):
-        plate[..., 0], plate[..., 1] = first, second
-    return fields
+        plate[:-1, :-1, 0], plate[:-1, :-1, 1] = first, second
+    fields[:, -1], fields[:, :, -1] = fields[:, 0], fields[:, :, 0]
+    fields[:, -1, -1] = fields[:, 0, 0]
+    return fields.reshape(len(pairs), -1, 2)
+
+
+def first_field(plate: int) -> Floats:
+    """(SIDE, SIDE): a plate's first field."""
+    return plates()[plate, :, 0].reshape(SIDE + 1, SIDE + 1)[:-1, :-1]

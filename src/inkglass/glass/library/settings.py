@@ -16,3 +16,5 @@ class MatchingSettings(Settings):
     """How much further from a piece's colour than the best swatch another may be; white is 100."""
     luminosity: float = Field(default=1.0, ge=0, le=2)
     """How far dull and dark colours are raised towards those of lit glass; 0 keeps the photo's."""
+    shading: float = Field(default=1.0, ge=0, le=3)
+    """How far each piece's place on its sheet follows the photo's light and shade; 0 is random."""

@@ -15,9 +15,10 @@ from inkglass.glass.library import plates
 from inkglass.glass.library.glass import Photo, Recipe
 from inkglass.glass.library.texture import plan_cuts, pour
 from inkglass.glass.panel import Panel, Piece
-from inkglass.glass.window import metal
+from inkglass.glass.window import metal, shadow
 from inkglass.glass.window.bands import in_bands
-from inkglass.glass.window.paint import Grid, apply_paint
+from inkglass.glass.window.grid import Grid
+from inkglass.glass.window.paint import PaintLayers, lay_overlays
 from inkglass.glass.window.settings import USUAL_FINISH
 from inkglass.glass.window.window import PixelBox, Window
 from inkglass.limits import check_output_size
@@ -53,7 +54,8 @@ def bake(
     pieces = sorted(panel.pieces, key=lambda piece: isinstance(piece.glass.source, Photo))
     recipes = [p.glass.source for p in pieces if isinstance(p.glass.source, Recipe)]
     motions = _sheet_from_panel(pieces)
-    cuts, fields = plan_cuts(recipes, motions[: len(recipes)], step), plates.plates()
+    cuts = plan_cuts(recipes, motions[: len(recipes)], step)
+    plates.plates()  # Made once here, and not by each thread.
     segments, indices = metal.seam_segments(panel, pieces)
     reach = segments[:, [2, 5]].max(axis=1) + metal.reach_mm(panel, step)
     highest, lowest = (
@@ -61,6 +63,7 @@ def bake(
         segments[:, [1, 4]].max(axis=1) + reach,
     )
 
+    shade, paint = shadow.shade_of(panel), PaintLayers(panel.paint, grid)
     owner = np.empty((len(y_mm), len(x_mm)), np.int32)
     colour, surface = np.zeros((2, *owner.shape, 4), np.uint8)
 
@@ -73,20 +76,13 @@ def bake(
         metal.find_owners(
             *nearby(rows), (left + 0.5) * step_x, step_x, y_mm[rows], scratch, owner[rows]
         )
-        pour(
-            owner[rows],
-            x_mm,
-            y_mm[rows],
-            np.float32(step),
-            cuts,
-            fields,
-            colour[rows],
-            surface[rows],
-        )
+        pour(owner[rows], (x_mm, y_mm[rows]), step, cuts, colour[rows], surface[rows])
 
     def lay_metal(first: int, last: int) -> None:
         rows = slice(first, last)
         centres = x_mm, y_mm[rows]
+        shadow.cast(shade, Grid(*centres, grid.step_mm), colour[rows])
+        paint.lay(rows, colour)
         metal.lay_metal(
             panel, *nearby(rows), owner[rows], centres, step, colour[rows], surface[rows]
         )
@@ -94,7 +90,7 @@ def bake(
     in_bands(lay_glass, len(y_mm))
     for index in range(len(recipes), len(pieces)):
         _lay_photo(pieces[index], motions[index], grid, owner, index, colour, surface)
-    apply_paint(panel.paint, grid, colour, surface)
+    lay_overlays(panel.paint.overlays, grid, colour, surface)
     in_bands(lay_metal, len(y_mm))
     return Window(colour, surface, (width, height), box, USUAL_FINISH[panel.metal.kind], overview)
 
@@ -120,7 +116,7 @@ def _lay_photo(
     assert isinstance(piece.glass.source, Photo)
     outline_mm = shapely.get_coordinates(piece.polygon.exterior) @ motion[:, :2].T + motion[:, 2]
     sheet_from_pixel = motion @ np.vstack(
-        [np.column_stack([np.diag(grid.step_mm), grid.corner_mm(crop)]), [0, 0, 1]]
+        [np.column_stack([np.diag(grid.step_mm), grid.part(crop).corner_mm]), [0, 0, 1]]
     )
     mine = (owner[crop] == index).view(np.uint8)
     texels, normals = cut_from_photo(piece.glass.source, outline_mm, sheet_from_pixel, mine.shape)

@@ -8,30 +8,21 @@ from typing import Any
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from inkglass.arrays import Bytes, Floats, Ints
+from inkglass.glass.library.texture import packed, unpacked
 from inkglass.glass.window import optics
 from inkglass.glass.window.bands import in_bands
-from inkglass.glass.window.optics import F, Rays, Rig, inlined
+from inkglass.glass.window.optics import F, Rays, Rig
 from inkglass.glass.window.rig import GLOW_WEIGHTS, Shot
-from inkglass.jit import device, kernel
+from inkglass.jit import device, inlined, kernel
 
 _RUN = 256
 # Where each quantity starts in the two scratch arrays. Those of `Rays` come first.
 _PANEL_X, _PANEL_Y, _MAP_U, _MAP_V, _PICTURE_U, _PICTURE_V = range(13 * _RUN, 19 * _RUN, _RUN)
 _COLOUR, _SURFACE, _BEHIND, _FRONT, _GLOW = range(0, 5 * _RUN, _RUN)
 U32, U64 = np.uint32, np.uint64
-
-
-@inlined
-def _unpacked(texel: Any) -> optics.Texel:
-    level = F(1 / 255)
-    return (
-        F(np.int32(texel & U32(255))) * level,
-        F(np.int32(texel >> U32(8) & U32(255))) * level,
-        F(np.int32(texel >> U32(16) & U32(255))) * level,
-        F(np.int32(texel >> U32(24))) * level,
-    )
 
 
 @inlined
@@ -70,17 +61,17 @@ def _light_rows(
     maps_box: Floats,
     head_on: bool,
     first_row: int,
-    last_row: int,
+    height: int,
     work: Floats,
     texels: Ints,
-    picture: Ints,
+    band: Ints,
 ) -> None:
     colour, surface, behind, front, glow = textures
-    height, width = picture.shape
+    width = band.shape[1]
     step_x, step_y = picture_box[2] / F(width), picture_box[3] / F(height)
     map_x, map_y, per_x, per_y = maps_box[0], maps_box[1], F(1) / maps_box[2], F(1) / maps_box[3]
     front_side = F(front.shape[0] - 0.01)
-    for row in range(first_row, last_row):
+    for row in range(first_row, first_row + len(band)):
         y = picture_box[1] + (F(row) + F(0.5)) * step_y
         for start in range(0, width, _RUN):
             count = min(_RUN, width - start)
@@ -103,7 +94,7 @@ def _light_rows(
 
             for i in range(count):
                 rays = optics.cast_rays(
-                    rig, work[_PANEL_X + i], work[_PANEL_Y + i], _unpacked(texels[_SURFACE + i])
+                    rig, work[_PANEL_X + i], work[_PANEL_Y + i], unpacked(texels[_SURFACE + i])
                 )
                 work[i], work[i + _RUN], work[i + 2 * _RUN], work[i + 3 * _RUN] = rays[:4]
                 work[i + 4 * _RUN], work[i + 5 * _RUN], work[i + 6 * _RUN] = rays[4:7]
@@ -128,47 +119,46 @@ def _light_rows(
                 light = optics.shade(
                     rig,
                     rays,
-                    _unpacked(texels[_COLOUR + i]),
-                    _unpacked(texels[_BEHIND + i])[:3],
-                    _unpacked(texels[_FRONT + i])[:3],
+                    unpacked(texels[_COLOUR + i]),
+                    unpacked(texels[_BEHIND + i])[:3],
+                    unpacked(texels[_FRONT + i])[:3],
                 )
                 work[i], work[i + _RUN], work[i + 2 * _RUN] = light
             for i in range(count):
                 light = work[i], work[i + _RUN], work[i + 2 * _RUN]
-                red, green, blue = optics.tone(rig, light, _unpacked(texels[_GLOW + i])[:3])
-                picture[U64(row), U64(start + i)] = (
+                red, green, blue = optics.tone(rig, light, unpacked(texels[_GLOW + i])[:3])
+                band[U64(row - first_row), U64(start + i)] = (
                     np.int32(F(254.9) * red + F(0.3))
                     | np.int32(F(254.9) * green + F(0.3)) << 8
                     | np.int32(F(254.9) * blue + F(0.3)) << 16
+                    | 255 << 24
                 )
 
 
-def _packed(texture: Bytes) -> Ints:
-    return texture.view(U32)[..., 0]
-
-
-def _draw(shot: Shot, glow: Bytes) -> Bytes:
-    picture = np.empty((shot.height, shot.width, 4), np.uint8)
+def _draw(shot: Shot, glow: Bytes) -> Image.Image:
+    picture = Image.new("RGB", (shot.width, shot.height), None)
     maps = shot.colour, shot.surface, shot.scene.behind, shot.scene.front, glow
-    boxes = np.array([shot.picture_box, shot.maps_box], F)
+    textures, boxes = tuple(map(packed, maps)), np.array([shot.picture_box, shot.maps_box], F)
     head_on = shot.rig.eye[:2] == (0, 0) and shot.picture_box == shot.maps_box
 
     def draw_band(first: int, last: int) -> None:
         scratch = np.empty(19 * _RUN, F), np.zeros(5 * _RUN, U32)
-        textures = tuple(map(_packed, maps))
+        band, size = np.empty((last - first, shot.width), U32), (shot.width, last - first)
         _light_rows(
-            shot.rig, textures, boxes[0], boxes[1], head_on, first, last, *scratch, _packed(picture)
+            shot.rig, textures, boxes[0], boxes[1], head_on, first, shot.height, *scratch, band
         )
+        # Pillow keeps RGB in four bytes, so RGBA is pasted as it is, while it is in the cache.
+        picture.paste(Image.frombuffer("RGBA", size, band, "raw", "RGBA", 0, 1), (0, first))
 
     in_bands(draw_band, shot.height)
     return picture
 
 
-def draw(shot: Shot, small: Shot) -> Bytes:
-    """(H, W, 4) bytes, of which the first three are sRGB. `small` is blurred for the bloom."""
+def draw(shot: Shot, small: Shot) -> Image.Image:
+    """`small` is blurred for the bloom."""
     glow = np.zeros((1, 1, 4), np.uint8)
     if shot.rig.bloom > 0:
-        light = np.square(_draw(small, glow), dtype=F)
+        light = np.square(np.asarray(_draw(small, glow).convert("RGBX")), dtype=F)
         blurred = cv2.sepFilter2D(
             light, -1, GLOW_WEIGHTS, GLOW_WEIGHTS, borderType=cv2.BORDER_REPLICATE
         )

@@ -7,9 +7,10 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
 from inkglass.arrays import Bytes
-from inkglass.errors import InkglassError, InkglassWarning
+from inkglass.errors import InkglassError, InkglassWarning, missing_extra
 from inkglass.glass.window.rig import GLOW_WEIGHTS, Shot
 from inkglass.glass.window.shaders import shader_sources
 
@@ -24,7 +25,7 @@ class Renderer:
         try:
             import moderngl
         except ImportError:
-            raise InkglassError('a GPU needs an extra: pip install "inkglass[gpu]"') from None
+            raise missing_extra("a GPU", "gpu") from None
         try:
             backend: dict[str, Any] = {"backend": "egl"} if sys.platform == "linux" else {}
             self.context: Any = moderngl.create_context(330, standalone=True, **backend)
@@ -79,7 +80,7 @@ class Renderer:
         }
         return self._run(self._window, role, (shot.width, shot.height), **maps, glow_map=glow)
 
-    def draw(self, shot: Shot, small: Shot) -> Bytes:
+    def draw(self, shot: Shot, small: Shot) -> Image.Image:
         picture = np.empty((shot.height, shot.width, 4), np.uint8)
         with self.context:
             if max(*shot.colour.shape, *picture.shape) > self.context.info["GL_MAX_TEXTURE_SIZE"]:
@@ -94,7 +95,7 @@ class Renderer:
                     self._blur.program["stride"] = stride
                     glow = self._run(self._blur, role, glow.size, glow_map=glow)
             self._light("picture", shot, glow).read_into(picture)
-        return picture
+        return Image.frombytes("RGB", (shot.width, shot.height), picture.data, "raw", "RGBX")
 
 
 @cache
@@ -106,7 +107,7 @@ def renderer() -> Renderer:
     return made
 
 
-def draw(shot: Shot, small: Shot) -> Bytes:
+def draw(shot: Shot, small: Shot) -> Image.Image:
     """As `cpu.draw`."""
     with _LOCK:
         return renderer().draw(shot, small)

@@ -13,12 +13,13 @@ import shapely
 
 from inkglass.arrays import Bytes, Floats, Ints
 from inkglass.glass.library import plates
-from inkglass.glass.library.texture import normal_level, read_plate, unit
+from inkglass.glass.library.texture import eased, normal_levels, read_plate, unit
 from inkglass.glass.panel import Panel, Piece
 from inkglass.jit import kernel
 
 F = np.float32
-_SHADOW_MM = 3.0  # how far beside the metal the glass is darkened
+_SHADOW_MM = 1.2  # how far the dark line beside the metal reaches
+_FILLETS = {"foil": 0.65, "came": 0.3}  # of the seam's width
 _FAR = F(1e3)
 
 
@@ -37,7 +38,7 @@ def seam_segments(panel: Panel, pieces: Sequence[Piece]) -> tuple[Floats, Ints]:
     reach = (
         panel.metal.seam_width_mm
         / 2
-        * (1 + (0.07 if panel.metal.kind == "foil" else 0.012) * wander)
+        * (1 + (0.1 if panel.metal.kind == "foil" else 0.012) * wander)
     )
     points = np.column_stack(
         [points, np.where(sides.min(axis=1) < 0, panel.metal.edge_width_mm, reach)]
@@ -78,9 +79,13 @@ def find_owners(
             owner[row, column] = current
 
 
+def _fillet_mm(panel: Panel) -> float:
+    return _FILLETS[panel.metal.kind] * panel.metal.seam_width_mm + 1e-3
+
+
 def reach_mm(panel: Panel, mm_per_pixel: float) -> float:
     """How far beyond its own edge the metal changes a pixel."""
-    return max(_SHADOW_MM, 0.7 * panel.metal.seam_width_mm) + mm_per_pixel
+    return max(_SHADOW_MM, _fillet_mm(panel)) + mm_per_pixel
 
 
 @kernel
@@ -164,21 +169,22 @@ def _solder(
                     nx += tilt * near[row, column, slot + 1]
                     ny += tilt * near[row, column, slot + 2]
             apart -= F(0.25) * fillet_mm * joint * joint
-            metal = unit(F(0.5) - apart / mm_per_pixel)
+            # Against glass this bright, a ramp of one pixel would still look jagged.
+            metal = eased(F(0.5) - F(0.5) * apart / mm_per_pixel)
             shadow = unit(F(1) - apart / F(_SHADOW_MM))
             shadow *= shadow * shadow
             for channel in range(3):  # What light gets there has come aslant, through more glass.
                 level = F(colour[row, column, channel])
-                colour[row, column, channel] = level - shadow * level * (F(0.42) - F(0.001) * level)
+                colour[row, column, channel] = level - shadow * level * (F(0.3) - F(0.0008) * level)
             if metal == 0:
                 continue
             x, y = x_mm[column], y_mm[row]
-            lump_x, lump_y = read_plate(fields, plates.SWELL, F(1.7) * x, F(1.7) * y)
+            lump_x, lump_y = read_plate(fields, plates.SWELL, F(0.7) * x, F(0.7) * y)
             tarnish, pits = read_plate(fields, plates.CLOUDS, F(7) * x, F(7) * y)
             soldered = F(1) - edge if is_foil else unit(F(3) * joint + F(0.3) * pits - F(0.6))
-            lumpy = F(0.008) + F(0.05) * soldered
+            lumpy = F(0.008) + F(0.045) * soldered
             polish = F(255) * unit(F(0.3) + F(0.42) * soldered + F(0.1) * tarnish)
-            levels = normal_level(nx + lumpy * lump_x), normal_level(ny + lumpy * lump_y)
+            levels = normal_levels(nx + lumpy * lump_x), normal_levels(ny + lumpy * lump_y)
             bare = F(1) - metal
             surface[row, column, 0] = bare * surface[row, column, 0] + metal * levels[0]
             surface[row, column, 1] = bare * surface[row, column, 1] + metal * levels[1]
@@ -199,7 +205,6 @@ def lay_metal(
     """Put the metal over a band of baked glass, and fill in where the panel covers it."""
     near = np.full((*owner.shape, 10), _FAR)
     _measure(segments, indices, *centres_mm, F(reach_mm(panel, mm_per_pixel)), near)
-    is_foil = panel.metal.kind == "foil"
-    fillet_mm = F((0.45 if is_foil else 0.55) * panel.metal.seam_width_mm + 1e-3)
+    is_foil, fillet_mm = panel.metal.kind == "foil", F(_fillet_mm(panel))
     fields = plates.plates()
     _solder(near, owner, *centres_mm, F(mm_per_pixel), fillet_mm, is_foil, fields, colour, surface)

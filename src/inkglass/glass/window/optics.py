@@ -12,12 +12,12 @@ and not an approximation, and by letting opal glass scatter.
 """
 
 from functools import singledispatch
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import overload, register_jitable
+from numba.extending import overload
 
-from inkglass.jit import Function
+from inkglass.jit import INLINE_OPTIONS, inlined
 
 Scalar = Any  # a float32 or a SymPy expression
 Pair = tuple[Scalar, Scalar]
@@ -28,13 +28,6 @@ F = np.float32  # A bare Python float would turn Numba's arithmetic into float64
 REFRACTIVE_INDEX = F(1.52)
 LIGHT_RANGE = F(4)  # Textures of light hold sqrt(light / LIGHT_RANGE).
 LAMP = (F(-0.42), F(-0.6), F(0.6809))  # the direction of the room's main light
-
-_INLINED = {"forceinline": True, "fastmath": True, "error_model": "numpy"}
-
-
-def inlined(function: Function) -> Function:
-    """Leave a function as it is for Python, and have Numba inline it into kernels."""
-    return cast(Function, register_jitable(**_INLINED)(function))
 
 
 class Rig(NamedTuple):
@@ -94,9 +87,9 @@ _compiled_as = {
     larger: lambda first, second: first if first > second else second,
     smaller: lambda first, second: first if first < second else second,
 }
-overload(root, jit_options=_INLINED)(lambda value: _compiled_as[root])
-overload(larger, jit_options=_INLINED)(lambda first, second: _compiled_as[larger])
-overload(smaller, jit_options=_INLINED)(lambda first, second: _compiled_as[smaller])
+overload(root, jit_options=INLINE_OPTIONS)(lambda value: _compiled_as[root])
+overload(larger, jit_options=INLINE_OPTIONS)(lambda first, second: _compiled_as[larger])
+overload(smaller, jit_options=INLINE_OPTIONS)(lambda first, second: _compiled_as[smaller])
 
 
 @inlined
@@ -116,6 +109,13 @@ def weighted(a: Triple, a_weight: Scalar, b: Triple, b_weight: Scalar) -> Triple
 @inlined
 def tinted(a: Triple, b: Triple) -> Triple:
     return a[0] * b[0], a[1] * b[1], a[2] * b[2]
+
+
+@inlined
+def reciprocals(a: Scalar, b: Scalar) -> Pair:
+    """For the price of one division, the slowest step there is."""
+    both = F(1) / (a * b)
+    return b * both, a * both
 
 
 @inlined
@@ -170,11 +170,10 @@ def cast_rays(rig: Rig, x: Scalar, y: Scalar, surface: Texel) -> Rays:
     onward = through_sheet(ray, normal, cosine, inside)
     mirrored = weighted(ray, F(1), normal, F(2) * cosine)
     # Each scene is a stereographic map of its half of the sky.
-    behind, front = F(0.5) / (F(1) - onward[2]), F(0.5) / (F(1) + abs(mirrored[2]))
+    behind, front = reciprocals(F(2) - F(2) * onward[2], F(2) + F(2) * abs(mirrored[2]))
 
     off_sun = larger(F(1) - dot(onward, rig.sun), F(0))
-    disc = F(1) / (F(1) + F(500) * off_sun)
-    halo = F(1) / (F(1) + F(26) * off_sun)
+    disc, halo = reciprocals(F(1) + F(500) * off_sun, F(1) + F(26) * off_sun)
     glint = larger(F(5) * dot(mirrored, LAMP) - F(4), F(0))
     glint *= glint
     return Rays(
@@ -183,7 +182,7 @@ def cast_rays(rig: Rig, x: Scalar, y: Scalar, surface: Texel) -> Rays:
         F(0.5) + mirrored[0] * front,
         F(0.5) + mirrored[1] * front,
         F(7) * disc * disc + F(1.2) * disc + F(0.7) * halo,
-        F(0.4) * disc + F(0.9) * halo,
+        F(0.35) * disc + F(0.8) * halo,
         fresnel(cosine, inside),
         glint * glint,
         larger(dot(normal, LAMP), F(0)),
@@ -200,10 +199,10 @@ def shade(rig: Rig, rays: Rays, colour: Texel, behind: Triple, front: Triple) ->
     glass = colour[0] * colour[0], colour[1] * colour[1], colour[2] * colour[2]
     scene, room = tinted(behind, behind), tinted(front, front)
     opal, clear = colour[3], F(1) - colour[3]
-    sky = weighted(scene, LIGHT_RANGE * clear, rig.daylight, opal * F(1.08) * rays.lamp)
+    sky = weighted(scene, LIGHT_RANGE * clear, rig.daylight, opal * F(1.02) * rays.lamp)
     through = weighted(sky, F(1), rig.sun_colour, clear * rays.sun_clear + opal * rays.sun_opal)
     diffuse = F(0.3) + rays.lamp
-    lit = weighted(through, F(1) - rays.reflectance, rig.room_light, F(0.9) * opal * diffuse)
+    lit = weighted(through, F(1) - rays.reflectance, rig.room_light, F(1.5) * opal * diffuse)
     mirror = weighted(room, LIGHT_RANGE, rig.room_light, F(32) * rays.glint)
     pane = weighted(tinted(glass, lit), F(1), mirror, rays.reflectance)
 

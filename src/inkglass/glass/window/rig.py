@@ -69,8 +69,8 @@ def build_rig(lighting: Lighting, scene: Scene, size: tuple[int, int], finish: F
         metal=METALS[lighting.finish or finish],
         gloss=lighting.gloss,
         surround=lighting.surround,
-        exposure=0.8 * 2**lighting.exposure,
-        bloom=0.03 * lighting.bloom,
+        exposure=0.92 * 2**lighting.exposure,
+        bloom=0.028 * lighting.bloom,
     )
     return Rig._make(tuple(v) if v.ndim else v[()] for v in (np.array(v, F) for v in values))
 

@@ -66,7 +66,7 @@ def _ahead(behind: Floats) -> Floats:
 
 def _room(light: Light) -> Floats:
     """Dim walls, a paler ceiling, and the patchiness of furniture."""
-    patches = plates.plates()[plates.FLOW, ::2, ::2, 0]
+    patches = plates.first_field(plates.FLOW)[::2, ::2]
     return (
         _blend((0.2,) * 3, (3,) * 3, 0.6 * patches - 2.5 * _directions()[1][::2, ::2] - 1.1) * light
     )
@@ -74,8 +74,7 @@ def _room(light: Light) -> Floats:
 
 def _landscape(sky: Light, cloud: Light, shade: Light, leaf: Light, tree_line: float) -> Floats:
     """Sky seen over and through trees, out of focus. `tree_line` is the sine of their elevation."""
-    fields, down = plates.plates(), _directions()[1]
-    spots = fields[plates.SPOTS, ..., 0]
+    spots, down = plates.first_field(plates.SPOTS), _directions()[1]
     clumps = np.asarray(cv2.resize(spots[128:384, 128:384], None, fx=2, fy=2), np.float32)
     heaven = _blend(sky, cloud, 0.7 * clumps[::-1].T + 0.4 * spots)
     trees = _blend(shade, leaf, 0.6 * spots.T - 0.6 * clumps.T)
@@ -96,7 +95,7 @@ def _scene(
 _EVEN = np.ones((_SIDE, _SIDE, 3), np.float32)
 _BUILT_IN: dict[str, Callable[[], Scene]] = {
     "daylight": lambda: _scene(
-        _landscape((0.7, 0.75, 0.9), (1.9, 1.86, 1.8), (0.2, 0.21, 0.18), (1.2, 1.2, 1.0), -0.05),
+        _landscape((0.7, 0.8, 1.0), (1.9, 1.86, 1.8), (0.17, 0.2, 0.14), (1.15, 1.2, 0.9), -0.05),
         (0.95, 0.88, 0.74),
         9,
     ),
@@ -174,6 +173,8 @@ def _from_panorama(source: str) -> Scene:
     tint = panorama[row, 427 + column] / panorama[row, 427 + column].max()
     scene = _scene(behind, tuple((sunny * tint).tolist()), float(90 - (row + 0.5) * 180 / 512))
     return scene._replace(
+        # The sun's light is shared with the sky, so that a dull day is no darker than a fine one.
+        daylight=tuple((np.array(scene.daylight) * (1.5 - 0.5 * sunny)).tolist()),
         front=_texels(front * (_ROOM_LIGHT[1] / front.mean())),
         sun_azimuth=float((column - 84.5) * 360 / 1024),
     )

@@ -34,7 +34,7 @@ class Lighting(Settings):
     """The metal's colour. Default: lead for came, black patina for foil."""
     gloss: float = Field(default=1, ge=0, le=1)
     """How much the metal shines; 0 is wholly dull."""
-    surround: float = Field(default=0.8, ge=0, le=1)
+    surround: float = Field(default=0.45, ge=0, le=1)
     """How bright the scene is around a shaped panel; 0 is black."""
 
 

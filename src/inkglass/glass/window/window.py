@@ -42,10 +42,7 @@ class Window:
             from inkglass.glass.window.gpu import draw
         else:
             draw = cpu.draw
-        shot, small = self.shots(lighting or Lighting(), box)
-        return Image.frombytes(
-            "RGB", (shot.width, shot.height), draw(shot, small).data, "raw", "RGBX"
-        )
+        return draw(*self.shots(lighting or Lighting(), box))
 
     def animate(
         self, lighting: Lighting, frames: int, device: Device = "cpu"

@@ -65,9 +65,9 @@ Rays cast_rays(vec2 at, vec4 surface) {
     float t22 = t21*t8 + t4;
     float t23 = t10 + t12*t21;
     float t24 = sqrt(max(-((t22)*(t22)) - ((t23)*(t23)) + 1.0, 0.0));
-    float t25 = 0.5/(t24 + 1.0);
+    float t25 = 1.0/(2.0*t24 + 2.0);
     float t26 = 2.0*t17;
-    float t27 = 0.5/(abs(rig_eye.z*t3 - 2.0*t16*t17) + 1.0);
+    float t27 = 1.0/(2.0*abs(rig_eye.z*t3 - 2.0*t16*t17) + 2.0);
     float t28 = max(-rig_sun.x*t22 - rig_sun.y*t23 + rig_sun.z*t24 + 1.0, 0.0);
     float t29 = (1.0/((26.0*t28 + 1.0)));
     float t30 = 500.0*t28 + 1.0;
@@ -81,7 +81,7 @@ Rays cast_rays(vec2 at, vec4 surface) {
         t27*(t26*t9 + t4) + 0.5,
         t27*(t10 + t13*t26) + 0.5,
         0.7*t29 + 1.2*t31 + 7.0/((t30)*(t30)),
-        0.9*t29 + 0.4*t31,
+        0.8*t29 + 0.35*t31,
         (0.5*((t20)*(t20))*t34 + 0.5*t32*((-t18 + t33)*(-t18 + t33)))/(t32*t34),
         ((max(-3.4045*rig_eye.z*t2 - 2.1*t0*t2 - 3.0*t1*t2 - 6.0*t13*t17 + 6.809*t16*t17 - 4.2*t17*t9 - 4.0, 0.0))*(max(-3.4045*rig_eye.z*t2 - 2.1*t0*t2 - 3.0*t1*t2 - 6.0*t13*t17 + 6.809*t16*t17 - 4.2*t17*t9 - 4.0, 0.0))*(max(-3.4045*rig_eye.z*t2 - 2.1*t0*t2 - 3.0*t1*t2 - 6.0*t13*t17 + 6.809*t16*t17 - 4.2*t17*t9 - 4.0, 0.0))*(max(-3.4045*rig_eye.z*t2 - 2.1*t0*t2 - 3.0*t1*t2 - 6.0*t13*t17 + 6.809*t16*t17 - 4.2*t17*t9 - 4.0, 0.0))),
         max(-0.6*t13 + 0.6809*t16 - 0.42*t9, 0.0),
@@ -102,9 +102,9 @@ vec3 shade(Rays rays, vec4 colour, vec3 behind, vec3 front) {
     float t7 = 4.0*((front.x)*(front.x)) + rig_room_light.x*t6;
     float t8 = 1.0*colour.w*rig_gloss;
     float t9 = 1.0 - rays.metal;
-    float t10 = 0.9*colour.w;
+    float t10 = 1.5*colour.w;
     float t11 = 1.0 - rays.reflectance;
-    float t12 = 1.08*colour.w*rays.lamp;
+    float t12 = 1.02*colour.w*rays.lamp;
     float t13 = 4.0 - 4.0*colour.w;
     float t14 = colour.w*rays.sun_opal + rays.sun_clear*(1.0 - colour.w);
     float t15 = ((behind.y)*(behind.y));
