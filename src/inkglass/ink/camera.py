@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from inkglass.arrays import Floats
+from inkglass.ink.vectors import turn
 from inkglass.ink.view import View
 from inkglass.jit import kernel
 
@@ -34,7 +35,8 @@ class Camera:
 
         Fitting that solid of revolution keeps the scale steady while the model turns.
         """
-        rotation = _about(2, view.roll) @ _about(0, view.pitch) @ _about(1, view.yaw)
+        roll, pitch, yaw = np.radians([view.roll, view.pitch, view.yaw])
+        rotation = turn(2, -roll) @ turn(0, -pitch) @ turn(1, -yaw)
         page = min(1.0, view.aspect), min(1.0, 1 / view.aspect)
         convergence = 1 / view.distance if view.distance else 0.0
         scale = view.zoom * (
@@ -68,17 +70,8 @@ def looking_along(towards_eye: Floats) -> Floats:
     x, y, z = towards_eye
     matrix = np.eye(4, dtype=np.float32)
     pitch, yaw = math.atan2(y, math.hypot(x, z)), math.atan2(-x, z)
-    matrix[:3, :3] = _about(0, math.degrees(pitch)) @ _about(1, math.degrees(yaw))
+    matrix[:3, :3] = turn(0, -pitch) @ turn(1, -yaw)
     return matrix
-
-
-def _about(axis: int, degrees: float) -> Floats:
-    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    first, second = (axis + 1) % 3, (axis + 2) % 3
-    rotation = np.eye(3)
-    rotation[first, first] = rotation[second, second] = cos
-    rotation[second, first], rotation[first, second] = sin, -sin
-    return rotation
 
 
 def _fitting_scale(
