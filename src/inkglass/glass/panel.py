@@ -6,7 +6,7 @@ Polygons and junctions are derived from the seams whenever a `Panel` is made, so
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
@@ -29,14 +29,24 @@ Box = tuple[float, float, float, float]
 
 def flatten(controls: Floats, flatness_mm: float = FLATNESS_MM) -> Floats:
     """A chain of cubic Béziers, (3n + 1, 2), as a polyline within `flatness_mm` of it."""
-    cubics = controls[3 * np.arange(len(controls) // 3)[:, None] + np.arange(4)]
+    return flatten_all([controls], flatness_mm)[0]
+
+
+def flatten_all(chains: Sequence[Floats], flatness_mm: float = FLATNESS_MM) -> list[Floats]:
+    """`flatten` for many chains, which is much faster than one at a time."""
+    counts = np.array([len(chain) // 3 + 1 for chain in chains])
+    # Each chain ends with a cubic of no length, which gives its last point.
+    padded = np.concatenate([part for chain in chains for part in (chain, chain[[-1, -1, -1]])])
+    starts = 3 * np.arange(counts.sum()) + np.repeat(np.arange(len(chains)), counts)
+    cubics = padded[starts[:, None] + np.arange(4)]
     bend = np.linalg.norm(np.diff(cubics, 2, axis=1), axis=2).max(axis=1)
     steps = np.sqrt(0.75 * bend / flatness_mm).astype(int) + 1  # Wang's bound
+    ends = np.cumsum(steps)
     owner = np.repeat(np.arange(len(cubics)), steps)
-    t = ((np.arange(len(owner)) - (np.cumsum(steps) - steps)[owner]) / steps[owner])[:, None]
+    t = ((np.arange(len(owner)) - (ends - steps)[owner]) / steps[owner])[:, None]
     a, b, c, d = cubics[owner].swapaxes(0, 1)
     points = (1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d
-    return np.concatenate([points, controls[-1:]])
+    return np.split(points, ends[np.cumsum(counts)[:-1] - 1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,6 +136,9 @@ class Panel:
     """The part of the original photo that this is, in fractions of it."""
 
     def __post_init__(self) -> None:
+        if fresh := [seam for seam in self.seams if "polyline" not in vars(seam)]:
+            for seam, line in zip(fresh, flatten_all([s.controls for s in fresh]), strict=True):
+                vars(seam)["polyline"] = line  # where its cached property will find it
         seams_of = defaultdict(list)
         for seam in self.seams:
             seams_of[seam.left].append(seam)

@@ -1,6 +1,7 @@
 """The cartoon: a glazier's word for the finished drawing, before any glass is chosen."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -21,7 +22,10 @@ class Cartoon:
     grain_degrees: Floats
     importance: Floats
     painted: Mask
-    paint: Paint = field(default_factory=Paint)
+    paint: Callable[[], Paint] = Paint
+    """Not done yet, so that it can be while the glass is chosen."""
+    sound: bool = True
+    """False if some piece could not be made cuttable."""
     drawn: bool = False
     """Whether the picture is a drawing, whose colours somebody chose."""
 

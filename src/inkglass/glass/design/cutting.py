@@ -61,6 +61,9 @@ def _faults(wkb: bytes, limits: CuttingLimits | str, gap_mm: float) -> tuple[str
     outline = shapely.get_exterior_ring(shapely.orient_polygons(piece.simplify(0.005)))
     points = shapely.get_coordinates(shapely.segmentize(outline, 0.4))[:-1]
     found = survey(points, np.arange(len(points)), rules._replace(inset=gap_mm / 2))[0]
+    ground = rules.inside_radius, -rules.inside_radius - rules.unground
+    if found & TIGHT and not piece.buffer(ground[0]).buffer(ground[1]).intersects(outline):
+        found ^= TIGHT  # Beside a blunt corner the survey is stricter than a grinder.
     found |= HOLE if piece.interiors and rules.inside_radius else 0
     return tuple(name for fault, name in FAULT_NAMES.items() if found & fault)
 
@@ -208,34 +211,47 @@ def _mark_slivers(inset: float, rules: Rules, table: Floats, flags: Ints) -> Non
 
 @device
 def _mark_deepest_bay(ratio: float, perimeter: float, table: Floats, flags: Ints) -> None:
-    """Any stretch of outline that stays behind its own chord is a bay. We mark its far end."""
+    """A coarse search over stretches of outline, then a fine one near the worst."""
     count = len(table)
-    worst, bottom, spread = 0.0, 0, 0
-    span = 4
+    worst, first, length, bottom = 0.7 * ratio, -1, 0, 0
+    span = 4 if ratio < math.inf else count
     while span < count - 2:
         stride = 1 + span // 14
         for i in range(0, count, stride):
             j = i + span - (count if i + span >= count else 0)
             cx, cy = table[j, X] - table[i, X], table[j, Y] - table[i, Y]
-            square = cx * cx + cy * cy
             arc = table[j, ALONG] - table[i, ALONG] + (perimeter if j < i else 0.0)
-            if arc * arc < square * (1 + 4 * ratio * ratio) or square < 1:
-                continue
-            opening = math.sqrt(square)
-            depth, deepest = 0.0, i
-            for k in range(i + 1, i + span, 1 + span // 40):
-                dx, dy = table[k % count, X] - table[i, X], table[k % count, Y] - table[i, Y]
-                behind, along = (cx * dy - cy * dx) / opening, (cx * dx + cy * dy) / opening
-                if behind < -0.3:
-                    depth = 0.0
-                    break
-                past = max(0.0, -along, along - opening)
-                distance = math.sqrt(behind * behind + past * past)
-                if distance > depth:
-                    depth, deepest = distance, k
-            if depth > 1 and depth > max(ratio, worst) * opening:
-                worst, bottom, spread = depth / opening, deepest, span // 7
+            if arc * arc > (cx * cx + cy * cy) * (1 + 4 * worst * worst):
+                depth, deepest = _bay(table, i, span)
+                if depth > worst:
+                    worst, first, length, bottom = depth, i, span, deepest
         span += stride
-    if worst:
-        for k in range(bottom - spread, bottom + spread + 1):
+    reach = 0 if first < 0 else 2 + length // 14
+    start, end = first + count, first + count + length
+    for i in range(start - reach, start + reach):
+        for j in range(max(i + 3, end - reach), min(i + count - 2, end + reach)):
+            depth, deepest = _bay(table, i, j - i)
+            if depth > worst:
+                worst, bottom = depth, deepest
+    if worst > ratio:
+        for k in range(bottom - length // 7, bottom + length // 7 + 1):
             flags[k % count] |= BAY
+
+
+@device
+def _bay(table: Floats, first: int, span: int) -> tuple[float, int]:
+    """A stretch that stays behind its own chord is a bay: its depth over that, and its far end."""
+    count = len(table)
+    x, y = table[first % count, X], table[first % count, Y]
+    cx, cy = table[(first + span) % count, X] - x, table[(first + span) % count, Y] - y
+    opening = math.sqrt(cx * cx + cy * cy) + 1e-9
+    depth, deepest = 0.0, first
+    for k in range(first + 1, first + span, 1 + span // 40):
+        dx, dy = table[k % count, X] - x, table[k % count, Y] - y
+        behind, along = (cx * dy - cy * dx) / opening, (cx * dx + cy * dy) / opening
+        if behind < -0.3 - 0.01 * opening:
+            return 0.0, first
+        past = max(0.0, -along, along - opening)
+        if behind * behind + past * past > depth:
+            depth, deepest = behind * behind + past * past, k
+    return math.sqrt(depth) / opening if depth > 1 and opening > 1 else 0.0, deepest

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,8 @@ from inkglass import progress
 from inkglass.arrays import Bytes, Ints, Mask
 from inkglass.errors import InkglassError, InkglassWarning
 from inkglass.files.images import ImageSource
-from inkglass.glass.design.canvas import Marks, lay_out, read_mask
+from inkglass.glass.design.canvas import Canvas, Marks, lay_out, read_mask
+from inkglass.glass.design.cartoon import Cartoon
 from inkglass.glass.design.settings import DesignSettings
 from inkglass.glass.library.glass import Glass
 from inkglass.glass.library.library import Library, load_library
@@ -19,6 +21,7 @@ from inkglass.glass.library.placement import place_on_sheets
 from inkglass.glass.library.settings import MatchingSettings
 from inkglass.glass.panel import Metal, Panel, Piece
 from inkglass.glass.presets import load_preset
+from inkglass.threads import both
 
 Matcher = Callable[[Bytes, Ints], list[Glass]]
 """From an (H, W, 3) photo and (H, W) piece numbers, -1 outside the panel, to each piece's glass."""
@@ -74,8 +77,40 @@ def design_panel(
 
         cartoon = draw_as_a_designer(canvas, settings, seed)
         _mention_count(len(cartoon.grain_degrees), settings)
+        if not cartoon.sound:
+            message = "some pieces could not be made cuttable: try a larger panel, or repair them"
+            warnings.warn(message, InkglassWarning, stacklevel=2)
 
     progress.stage("Choosing glass")
+    glaze = partial(_glazed, cartoon, canvas, library, matching, matcher, seed)
+    pieces, paint = both(glaze, cartoon.paint)
+    metal = METALS[settings.metal]
+    if settings.seam_width:
+        metal = replace(
+            metal,
+            seam_width_mm=settings.seam_width,
+            edge_width_mm=max(settings.seam_width, metal.edge_width_mm),
+        )
+    return Panel(
+        *canvas.size_mm,
+        cartoon.seams,
+        pieces,
+        metal,
+        settings.unit,
+        paint,
+        canvas.photo,
+        canvas.photo_box,
+    )
+
+
+def _glazed(
+    cartoon: Cartoon,
+    canvas: Canvas,
+    library: Library,
+    matching: MatchingSettings,
+    matcher: Matcher | None,
+    seed: int,
+) -> tuple[Piece, ...]:
     count = len(cartoon.grain_degrees)
     if cartoon.drawn:
         matching = matching.replace(luminosity=matching.luminosity / 3)
@@ -102,24 +137,7 @@ def design_panel(
         seed=seed,
     )
     offsets, grains = places.round(1).tolist(), cartoon.grain_degrees.round(1).tolist()
-    pieces = tuple(Piece(n, glass[n], grains[n], tuple(offsets[n])) for n in range(count))
-    metal = METALS[settings.metal]
-    if settings.seam_width:
-        metal = replace(
-            metal,
-            seam_width_mm=settings.seam_width,
-            edge_width_mm=max(settings.seam_width, metal.edge_width_mm),
-        )
-    return Panel(
-        *canvas.size_mm,
-        cartoon.seams,
-        pieces,
-        metal,
-        settings.unit,
-        cartoon.paint,
-        canvas.photo,
-        canvas.photo_box,
-    )
+    return tuple(Piece(n, glass[n], grains[n], tuple(offsets[n])) for n in range(count))
 
 
 def _mention_count(count: int, settings: DesignSettings) -> None:

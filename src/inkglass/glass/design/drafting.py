@@ -5,6 +5,7 @@ lines. Relief seams make every piece cuttable, and what is left of the count div
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import cv2
 import numpy as np
@@ -45,7 +46,7 @@ def draw_as_a_designer(canvas: Canvas, settings: DesignSettings, seed: int) -> C
     scene = study(canvas, settings)
     flow = find_flow(scene, canvas, settings.background, seed)
     planner = Planner(scene, canvas, pixels_within(field, canvas), settings.replace_background)
-    network, plan = _draft(
+    network, plan, sound = _draft(
         planner, field, flow, count, lambda n, p: Glazier(n, p, flow, rules, longest)
     )
     strips = add_border(network, outline, mitres) if settings.border else []
@@ -70,7 +71,8 @@ def draw_as_a_designer(canvas: Canvas, settings: DesignSettings, seed: int) -> C
         grain,
         np.where(painted, 6, 1 + 2 * plan.subject[origins] * ~border),
         painted,
-        paint_panel(canvas, scene, labels, of_face, border, settings.paint),
+        partial(paint_panel, canvas, scene, labels, of_face, border, settings.paint),
+        sound,
         scene.ink is not None,
     )
 
@@ -81,8 +83,11 @@ def _draft(
     flow: Flow,
     count: int,
     hire: Callable[[Network, Plan], Glazier],
-) -> tuple[Network, Plan]:
-    """About `count` cuttable pieces. If relief seams overrun it, we start again more simply."""
+) -> tuple[Network, Plan, bool]:
+    """About `count` pieces, and whether all are cuttable.
+
+    If relief seams overrun the count, or fail, we start again more simply.
+    """
     regions = count * (0.8 if planner.scene.ink is not None else 0.55)
     coarseness, lines = _COARSENESS, 1.0
     best = None
@@ -112,7 +117,7 @@ def _draft(
     glazier = best[1]
     progress.stage("Dividing the pieces")
     glazier.divide(count)
-    return glazier.network, glazier.plan
+    return glazier.network, glazier.plan, not best[0][0]
 
 
 def _drawn(

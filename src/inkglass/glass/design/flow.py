@@ -1,9 +1,11 @@
 """Which way lines want to run: along the subject's own grain, or with the designed background."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from inkglass.arrays import Floats
 from inkglass.glass.design.backgrounds import Background
@@ -59,7 +61,7 @@ def find_flow(scene: Scene, canvas: Canvas, style: str, seed: int) -> Flow:
     return Flow(background, (own, designed), _obstacles(scene, canvas))
 
 
-def _structure(dx: Floats, dy: Floats) -> Floats:
+def _structure(dx: NDArray[Any], dy: NDArray[Any]) -> Floats:
     """From (H, W, C) gradients, the edges' direction at twice its angle, then their energy."""
     xx, xy, yy = (np.einsum("ijk,ijk->ij", *pair) for pair in ((dx, dx), (dx, dy), (dy, dy)))
     return np.asarray(cv2.merge([yy - xx, -2 * xy, xx + yy]), np.float32)

@@ -52,6 +52,7 @@ class Glazier:
         """`rules` are for inner faces and those at the edge."""
         self.network, self.plan, self.flow = network, plan, flow
         self.rules, self.longest = rules, longest
+        self._surveyed: dict[tuple[bytes, Rules], tuple[int, Ints]] = {}
         self._next_face = max(network.faces) + 1
         self.refresh()
 
@@ -72,7 +73,7 @@ class Glazier:
                 self._spokes.setdefault(junction, []).append(other)
 
     def faults(self, rings: list[Ints]) -> tuple[int, Ints]:
-        found, flags = survey(self.network.points, rings[0], self._rules_for(rings[0]))
+        found, flags = self._survey(rings[0])
         outline = self.network.points[rings[0][::2]]
         if len(outline) * 2 > self.longest and _length_of(outline) > self.longest - 2:
             found |= LONG
@@ -190,6 +191,16 @@ class Glazier:
                     del network.faces[lose]
                     used.update(pair)
         self.refresh()
+
+    def _survey(self, ring: Ints, thinness_only: bool = False) -> tuple[int, Ints]:
+        points, rules = self.network.points, self._rules_for(ring)
+        key = points[ring].tobytes(), rules
+        if thinness_only and key not in self._surveyed:
+            rules = rules._replace(inside_radius=0.0, bay_ratio=np.inf)
+            key = key[0], rules
+        if key not in self._surveyed:
+            self._surveyed[key] = survey(points, ring, rules)
+        return self._surveyed[key]
 
     def _rules_for(self, ring: Ints) -> Rules:
         return self.rules[bool(self._rim.take(ring, mode="clip").any())]
@@ -395,9 +406,7 @@ class Glazier:
         halves = network.cut(face, start, end, nodes)
         for half in halves:
             found, flags = (
-                self.faults(half)
-                if forbidden
-                else survey(network.points, half[0], self._rules_for(half[0]))
+                self.faults(half) if forbidden else self._survey(half[0], thinness_only=True)
             )
             allowance -= int(np.count_nonzero(flags & THIN))
             if (allowance < 0 and len(halves) > 1) or found & (CROSSING | SMALL | forbidden):
@@ -410,7 +419,7 @@ class Glazier:
         return self._replace(face, halves)
 
     def _thinness(self, rings: list[Ints]) -> int:
-        flags = survey(self.network.points, rings[0], self._rules_for(rings[0]))[1]
+        flags = self._survey(rings[0], thinness_only=True)[1]
         return int(np.count_nonzero(flags & THIN))
 
     def _arrivals(self, nodes: Ints) -> Floats:

@@ -23,6 +23,7 @@ from inkglass.glass.design.segmentation import PAPER_PIXELS, mean_shift, to_luv
 from inkglass.glass.design.settings import DesignSettings
 from inkglass.glass.design.subject import bodies, find_subject, focus_of
 from inkglass.glass.design.tidying import UNCLAIMED, filled, without_threads
+from inkglass.threads import both
 
 _INTRICATE = 4.0
 _INK_EDGE = np.float32(30)
@@ -104,9 +105,12 @@ def _study_photo(canvas: Canvas, settings: DesignSettings) -> Scene:
             return canvas.cutout, canvas.cutout.astype(np.float32)
         return find_subject(labels, luv, focus, prior, canvas.marked)
 
-    subject, prominence = subject_given(bodies(faces, width, height))
     side = np.sqrt(labels.size)
-    candidates = spot_candidates(luv[..., 0], canvas.pixels(1.8), 0.05 * side)
+    found, candidates = both(
+        lambda: subject_given(bodies(faces, width, height)),
+        lambda: spot_candidates(luv[..., 0], canvas.pixels(1.8), 0.05 * side),
+    )
+    subject, prominence = found
     faces = faces or tuple(small_faces(canvas.detail, subject))
     eyes = [] if faces else telling(candidates, prominence * subject, 0.8, 10)
     if muzzles := find_muzzles(luv, subject, eyes):

@@ -40,13 +40,16 @@ def find_subject(
     rows, columns = np.ogrid[:height, :width]
     step = side / _CELLS_ACROSS
     tiles = (rows // step % 2 * 2 + columns // step % 2).astype(np.int32)
-    cells = absorb_small(connected(labels * 4 + tiles), luv, labels.size / 3500)
+    cells = absorb_small(connected(labels * 4 + tiles), luv, labels.size / 2500)
 
     x, y = np.broadcast_arrays((columns / width).astype("f4"), (rows / height).astype("f4"))
     known = prior if rough is None else _depth_inside(rough) / side
     sharp = np.log(cv2.blur(focus, (3, 3)) + np.float32(0.25))
     sums = totals(cells, cv2.merge([luv, sharp, x.copy(), y.copy(), known.astype("f4")]))
-    area, cell = sums[:, 0] / labels.size, (sums[:, 1:] / sums[:, :1]).astype(np.float32)
+    area, cell = (
+        (sums[:, 0] / labels.size).astype("f4"),
+        (sums[:, 1:] / sums[:, :1]).astype(np.float32),
+    )
     colour, sharpness, place, hint = cell[:, :3] * [0.7, 1, 1], cell[:, 3], cell[:, 4:6], cell[:, 6]
     borders = Borders.of(cells, focus)
     if len(area) < 4:
@@ -67,8 +70,8 @@ def find_subject(
         chosen = _minimum_cut(area * (guess + 0.6 * evidence), borders, bond)
     if rough is None:
         chosen = _without_specks(chosen, area, borders)
-        nearby = _likeness(np.column_stack([colour / 25, place / 0.07])) * area
-        guess = nearby @ guess / nearby.sum(axis=1)
+        nearby = _likeness(np.column_stack([colour / 25, place / 0.07]))
+        guess = nearby @ (area * guess).astype(np.float32) / (nearby @ area)
         best = np.quantile(guess[chosen], 0.95) if chosen.any() else 1
         prominence = np.clip((guess + 1.5) / (max(best, 0.5) + 1.5), 0, 1).astype(np.float32)
         return chosen[cells], prominence[cells]
@@ -76,10 +79,14 @@ def find_subject(
     return subject, subject.astype(np.float32)
 
 
-def _likeness(features: Floats) -> Floats:
-    points = features.astype(np.float32)
-    squares = (points**2).sum(axis=1) / 2
-    return np.asarray(np.exp(np.maximum(points @ points.T - squares - squares[:, None], -30)))
+def _likeness(features: Floats, among: Ints | slice = np.s_[:]) -> Floats:
+    """The Gaussian of the distance from each row of `features` to each row `among` them."""
+    points = (features - features.mean(axis=0)).astype(np.float32)
+    halves, ones = (points**2).sum(axis=1) / -2, np.ones(len(points), np.float32)
+    exponent = (
+        np.column_stack([points, halves, ones]) @ np.column_stack([points, ones, halves])[among].T
+    )
+    return np.asarray(np.exp(np.maximum(exponent, -30, out=exponent), out=exponent))
 
 
 def _salience(
@@ -98,10 +105,12 @@ def _salience(
     sharper = np.clip(sharpness - np.average(sharpness, weights=margins[:3].sum(axis=0)), -1, 1.5)
 
     # A subject often runs off one side, so a colour is background if two sides show it.
-    seen = np.sort(_likeness(np.column_stack([colour / 11, sharpness / 2.2])) @ margins.T, axis=1)
+    edge = np.flatnonzero(margins.any(axis=0))
+    seen = np.sort(
+        _likeness(np.column_stack([colour / 11, sharpness / 2.2]), edge) @ margins.T[edge], axis=1
+    )
     unlike = np.clip(-np.log(seen[:, 2] + 0.25 * seen[:, 3] + 1e-3) / 4.5, 0, 1)
 
-    edge = np.flatnonzero(margins.any(axis=0))
     toll = 1e-3 + 40 * unlike[edge] ** 2 * np.clip(0.3 + sharper[edge], 0, 1)
     crisp = np.minimum(1, 0.25 + borders.strength / borders.length / 2.5)
     steps = np.concatenate([np.maximum(apart - 3, 0.05) * crisp, toll])
