@@ -65,6 +65,7 @@ class Style(Settings):
 STYLES = {
     "lines": Style(features=Features(lips=0), surface=SurfaceSettings(feature_size=0.008)),
     "pen": Style(
+        light=Light(exposure=1.07),
         lines=_FEWER_LINES,
         outline=Outline(faintest=1, thinnest=0.3),
         tone=Tone(enabled=True, spacing=4.7, looseness=0.65, finest=0.6),

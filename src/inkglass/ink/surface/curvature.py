@@ -6,6 +6,7 @@ over its ring, which needs no frame changes between faces and vertices. Normals 
 (1999), which are exact on a sphere. Convex curvature is positive.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,9 @@ from inkglass.arrays import Floats, Ints
 from inkglass.ink.surface.topology import Topology
 from inkglass.ink.vectors import cross, dot, minus, row, units
 from inkglass.jit import kernel
+from inkglass.threads import map_in_threads
+
+_BATCH = 6_000  # vertices
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +46,7 @@ def gradient_weights(vertices: Floats, topology: Topology, normals: Floats) -> F
     """(R, 3), a row per entry of the rings: a field's gradient at a vertex is the sum of these
     times the field's differences to its neighbours."""
     weights = np.empty((len(topology.rings), 3), np.float32)
-    _fit_gradients(topology.ring_starts, topology.rings, vertices, normals, weights)
+    _at_each_vertex(_fit_gradients, topology, vertices, normals, weights)
     return weights
 
 
@@ -57,10 +61,18 @@ def estimate_curvature(normals: Floats, topology: Topology, weights: Floats) -> 
     count = len(normals)
     principal, derivative = np.empty((count, 2), np.float32), np.empty((count, 4), np.float32)
     first, second = np.empty((2, count, 3), np.float32)
-    rings = topology.ring_starts, topology.rings, weights
-    _fit_curvature(*rings, normals, principal, first, second)
-    _fit_derivative(*rings, principal, first, second, derivative)
+    _at_each_vertex(_fit_curvature, topology, weights, normals, principal, first, second)
+    _at_each_vertex(_fit_derivative, topology, weights, principal, first, second, derivative)
     return Curvature(normals, principal, first, second, derivative)
+
+
+def _at_each_vertex(fit: Callable[..., None], topology: Topology, *arrays: Floats) -> None:
+    count = len(topology.spacing)
+
+    def fit_some(begin: int) -> None:
+        fit(begin, min(begin + _BATCH, count), topology.ring_starts, topology.rings, *arrays)
+
+    map_in_threads(fit_some, range(0, count, _BATCH))
 
 
 @kernel
@@ -82,15 +94,21 @@ def _add_corner_normals(vertices: Floats, faces: Ints, normals: Floats) -> None:
 
 @kernel
 def _fit_gradients(
-    starts: Ints, rings: Ints, vertices: Floats, normals: Floats, weights: Floats
+    begin: int,
+    end: int,
+    starts: Ints,
+    rings: Ints,
+    vertices: Floats,
+    normals: Floats,
+    weights: Floats,
 ) -> None:
     zero, one = np.float32(0), np.float32(1)
-    for vertex in range(len(vertices)):
+    for vertex in range(np.uint64(begin), np.uint64(end)):
         x, y, z = normal = row(normals, vertex)
         u = (-y, x, zero) if abs(z) < 0.7 else (zero, -z, y)
         v = cross(normal, u)
         uu = uv = vv = zero
-        for at in range(starts[vertex], starts[vertex + 1]):
+        for at in range(starts[vertex], starts[vertex + np.uint64(1)]):
             edge = minus(row(vertices, rings[at]), row(vertices, vertex))
             du, dv = dot(edge, u), dot(edge, v)
             weights[at, 0], weights[at, 1] = du, dv
@@ -99,7 +117,7 @@ def _fit_gradients(
         damping = np.float32(1e-4) * (uu + vv) + np.float32(1e-16)
         uu, vv = uu + damping, vv + damping
         inverse = one / (uu * vv - uv * uv)
-        for at in range(starts[vertex], starts[vertex + 1]):
+        for at in range(starts[vertex], starts[vertex + np.uint64(1)]):
             du, dv = weights[at, 0], weights[at, 1]
             along_u, along_v = (vv * du - uv * dv) * inverse, (uu * dv - uv * du) * inverse
             for k in range(3):
@@ -124,6 +142,8 @@ def _apply_gradient(
 
 @kernel
 def _fit_curvature(
+    begin: int,
+    end: int,
     starts: Ints,
     rings: Ints,
     weights: Floats,
@@ -133,12 +153,12 @@ def _fit_curvature(
     second: Floats,
 ) -> None:
     zero, half = np.float32(0), np.float32(0.5)
-    for vertex in range(len(normals)):
+    for vertex in range(np.uint64(begin), np.uint64(end)):
         x, y, z = normal = row(normals, vertex)
         u = (-y, x, zero) if abs(z) < 0.7 else (zero, -z, y)
         v = cross(normal, u)
         uu = uv = vv = zero
-        for at in range(starts[vertex], starts[vertex + 1]):
+        for at in range(starts[vertex], starts[vertex + np.uint64(1)]):
             other, weight = row(normals, rings[at]), row(weights, at)
             turn_u, turn_v, wu, wv = dot(other, u), dot(other, v), dot(weight, u), dot(weight, v)
             uu, vv = uu + turn_u * wu, vv + turn_v * wv
@@ -159,6 +179,8 @@ def _fit_curvature(
 
 @kernel
 def _fit_derivative(
+    begin: int,
+    end: int,
     starts: Ints,
     rings: Ints,
     weights: Floats,
@@ -167,10 +189,10 @@ def _fit_derivative(
     second: Floats,
     derivative: Floats,
 ) -> None:
-    for vertex in range(len(principal)):
+    for vertex in range(np.uint64(begin), np.uint64(end)):
         u, v = row(first, vertex), row(second, vertex)
         uuu = uuv = uvv = vvv = np.float32(0)
-        for at in range(starts[vertex], starts[vertex + 1]):
+        for at in range(starts[vertex], starts[vertex + np.uint64(1)]):
             other, weight = rings[at], row(weights, at)
             # Turn the neighbour's tensor into this frame; its k2 part is the same all round.
             cos, sin = dot(row(first, other), u), dot(row(first, other), v)
