@@ -108,6 +108,7 @@ def test_other_formats_say_what_to_export(tmp_path, ending):
     "text",
     [
         SQUARE + "f 1 2 3 4",
+        (SQUARE + "f 1 2 3 4\n").encode("utf-16"),
         SQUARE + "f -4 -3 -2 -1\nv 5 5 5\n",
         SQUARE + "vn 0 0 1\nf 1//1 2//1 3//1 4//1 # a quad\n",
         SQUARE + "vt 0 0\nf 1/1 2/1 3/1\nf 1 3 4\n",
@@ -157,7 +158,8 @@ def test_zipped_obj(tmp_path):
 def test_a_mesh_reads_nothing_outside_its_folder(tmp_path):
     red_over_blue().save(outside := tmp_path / "private.png")
     (folder := tmp_path / "scan").mkdir()
-    for named in "../private.png", outside:
+    (folder / "link.png").symlink_to(outside)
+    for named in "../private.png", outside, "link.png", outside.as_uri():
         write(folder / "m.mtl", f"newmtl a\nmap_Kd {named}\n")
         with pytest.warns(InkglassWarning, match="not beside"):
             assert read_scan(write(folder / "a.obj", TEXTURED)).texture is None
@@ -194,9 +196,40 @@ def test_big_endian_ply_with_mixed_polygons_and_another_element_first(tmp_path):
     assert scan.points[2].tolist() == [1, 1, 0]
 
 
-def test_a_huge_count_is_refused_from_the_header(tmp_path):
-    text = "ply\nformat ascii 1.0\nelement vertex 9000000000\nproperty float x\nend_header\n1\n"
-    assert "limit" in refusal(write(tmp_path / "a.ply", text))
+def test_ply_triangle_strips(tmp_path):
+    header = "ply\nformat ascii 1.0\nelement vertex 4\n"
+    header += "".join(f"property float {axis}\n" for axis in "xyz")
+    header += "element tristrips 1\nproperty list int int vertex_indices\nend_header\n"
+    text = header + SQUARE.replace("v ", "") + "8 0 1 3 2 -1 2 1 0\n"
+    faces = read_scan(write(tmp_path / "a.ply", text)).faces
+    assert faces.tolist() == [[0, 1, 3], [1, 3, 2], [2, 1, 0]]
+
+
+def test_the_first_version_of_gltf(tmp_path):
+    corners = np.eye(4, dtype="<f4")[:3] + 1
+    document = {
+        "scenes": {"s": {"nodes": ["n"]}},
+        "nodes": {"n": {"meshes": ["m"]}},
+        "meshes": {"m": {"primitives": [{"attributes": {"POSITION": "a"}, "material": "x"}]}},
+        "accessors": {
+            "a": {
+                "bufferView": "v",
+                "byteStride": 16,
+                "componentType": 5126,
+                "count": 3,
+                "type": "VEC3",
+            }
+        },
+        "bufferViews": {"v": {"buffer": "b", "byteLength": 48}},
+        "buffers": {"b": {"uri": "a.bin"}},
+    }
+    write(tmp_path / "a.bin", corners.tobytes())
+    scan = read_scan(write(tmp_path / "a.gltf", json.dumps(document)))
+    np.testing.assert_array_equal(scan.points[scan.faces[0]], corners[:, :3])
+
+
+def test_a_bad_number_is_named(tmp_path):
+    assert "'3.1+e2'" in refusal(write(tmp_path / "a.obj", "v 1 2. 3.1+e2\n" + SQUARE))
 
 
 @pytest.mark.parametrize("name", ["bunny.obj", "ict_neutral.obj", "carved_head_rangemap.ply"])

@@ -9,7 +9,7 @@ from PIL import Image
 from pypcd4 import Encoding, PointCloud
 from skimage import data
 
-from inkglass.errors import InkglassError
+from inkglass.errors import InkglassError, InkglassWarning
 from inkglass.files.scans import read_scan
 
 ROWS, COLUMNS = 4, 6
@@ -99,9 +99,17 @@ def test_depth_image_is_unprojected(tmp_path, ending):
     assert read_scan(path).points[0, 63] == pytest.approx([31500 / 52.5, 23500 / 52.5, -1000])
     assert read_scan(path, focal_px=100).points[0, 63] == pytest.approx([315, 235, -1000])
     camera = {"width": 64, "height": 48, "intrinsic_matrix": [50, 0, 0, 0, 40, 0, 13, 20, 1]}
-    (tmp_path / "a.json").write_text(json.dumps(camera))
-    assert read_scan(path).points[0, 63] == pytest.approx([1000, 500, -1000])
+    for encoding in "utf-8", "utf-8-sig", "utf-16":
+        (tmp_path / "a.json").write_text(json.dumps(camera), encoding)
+        assert read_scan(path).points[0, 63] == pytest.approx([1000, 500, -1000])
     assert read_scan(path, color=Image.new("RGB", (128, 96), "red")).texture.shape == (96, 128, 3)
+
+
+def test_other_json_beside_a_depth_image_is_passed_over_with_a_warning(tmp_path):
+    np.save(tmp_path / "a.npy", np.ones((48, 64)))
+    (tmp_path / "a.JSON").write_text('{"fx": 50}')
+    with pytest.warns(InkglassWarning, match="no intrinsic_matrix"):
+        assert read_scan(tmp_path / "a.npy").points[0, 63, 0] == pytest.approx(31.5 / 52.5)
 
 
 def test_row_major_intrinsics_are_refused(tmp_path):

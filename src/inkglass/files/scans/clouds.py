@@ -9,6 +9,7 @@ import numpy as np
 from inkglass.errors import InkglassError
 from inkglass.files.scan import Scan
 from inkglass.files.scans.parsing import (
+    PastLimitError,
     as_colors,
     check_count,
     cut_off,
@@ -17,6 +18,7 @@ from inkglass.files.scans.parsing import (
     words_per_line,
 )
 
+_MOST_PCD_FIELDS = 2_000
 FROM_CAMERA = np.array([1.0, -1.0, -1.0])
 """Turns a camera's axes, y down and z away, into ours."""
 
@@ -28,11 +30,14 @@ def read_pcd(data: bytes) -> Scan:
     if not header:
         raise InkglassError("not a PCD file, or cut off in its header")
     count = check_count(int(header[1]), "points")
+    repeats = re.search(rb"(?m)^COUNT(.*)", data[: header.start()])
+    if repeats and numbers(repeats[1]).sum() > _MOST_PCD_FIELDS:
+        raise PastLimitError(f"each point has over the limit of {_MOST_PCD_FIELDS:,} values")
     if header[2] == b"ascii":  # pypcd4 takes exactly one space between numbers.
         data = re.sub(rb"(?m)^ | $", b"", re.sub(rb"[ \t]+", b" ", plain_lines(data)))
     try:
         cloud = PointCloud.from_fileobj(io.BytesIO(data))
-    except (ValueError, TypeError, RuntimeError, struct.error):
+    except (ValueError, TypeError, RuntimeError, MemoryError, struct.error):
         raise InkglassError(f"it is damaged, or cut off within its {count:,} points") from None
     table, fields = np.atleast_1d(cloud.pc_data), set(cloud.fields)
     if len(table) < count:

@@ -15,7 +15,7 @@ from PIL import Image
 from inkglass.arrays import Bytes, Floats, Ints
 from inkglass.errors import InkglassError, InkglassWarning
 from inkglass.files.images import open_image, read_image
-from inkglass.files.scans.parsing import MAX_UNPACKED_BYTES
+from inkglass.files.scans.contents import member_contents
 
 Companions = Callable[[str], bytes | None]
 """The contents of the file with this name, or None."""
@@ -40,12 +40,6 @@ def in_folder(folder: Path) -> Companions:
     return lambda name: path.read_bytes() if (path := find_in_folder(folder, name)) else None
 
 
-def unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    if member.file_size > MAX_UNPACKED_BYTES:
-        raise InkglassError(f"a file in it is over the limit of {MAX_UNPACKED_BYTES // 10**9} GB")
-    return archive.read(member)
-
-
 def in_archive(archive: zipfile.ZipFile, folder: PurePosixPath) -> Companions:
     members = {_as_posix(member.filename.lower()): member for member in archive.infolist()}
     by_name = {path.name: member for path, member in members.items()}
@@ -53,7 +47,7 @@ def in_archive(archive: zipfile.ZipFile, folder: PurePosixPath) -> Companions:
     def find(name: str) -> bytes | None:
         wanted = _as_posix(name.lower())
         member = members.get(_as_posix(str(folder).lower()) / wanted) or by_name.get(wanted.name)
-        return unpack(archive, member) if member else None
+        return member_contents(archive, member) if member else None
 
     return find
 

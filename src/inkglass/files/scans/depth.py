@@ -1,18 +1,22 @@
 """Depth images in PNG, TIFF or NPY, and the camera that turns them into points."""
 
 import json
+import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 import numpy as np
+from numpy.lib import format as npy
 
 from inkglass.arrays import Floats
-from inkglass.errors import InkglassError
+from inkglass.errors import InkglassError, InkglassWarning
 from inkglass.files.images import open_image
 from inkglass.files.inputs import PathLike, reading
 from inkglass.files.scan import Scan
-from inkglass.files.scans.parsing import check_count
+from inkglass.files.scans.companions import find_in_folder
+from inkglass.files.scans.parsing import check_count, plain_lines
 
 USUAL_FOCAL_PER_SIDE = 525 / 640
 NO_DEPTH = (
@@ -40,9 +44,12 @@ class Intrinsics:
     def read(cls, source: PathLike) -> Self:
         """From Open3D's JSON, whose matrix is column-major."""
         with reading(source, "JSON file of intrinsics") as path:
-            match json.loads(path.read_bytes()):
-                case {"width": w, "height": h, "intrinsic_matrix": [fx, 0, 0, _, fy, 0, cx, cy, 1]}:
-                    return cls(int(w), int(h), float(fx), float(fy), float(cx), float(cy))
+            camera = json.loads(path.read_bytes())
+            with suppress(KeyError, TypeError, ValueError):
+                values = np.array([camera["width"], camera["height"], *camera["intrinsic_matrix"]])
+                match values.astype(float).tolist():
+                    case [w, h, fx, 0, 0, _, fy, 0, cx, cy, 1] if np.isfinite(w + h + cx + cy):
+                        return cls(int(w), int(h), fx, fy, cx, cy)
             raise InkglassError(
                 "it needs width, height and intrinsic_matrix as [fx,0,0, 0,fy,0, cx,cy,1]"
             )
@@ -64,9 +71,7 @@ class Intrinsics:
 
 def read_depth(path: Path, intrinsics: PathLike | None, focal_px: float | None) -> Scan:
     if intrinsics is None and focal_px is None:
-        beside = path.with_suffix(".json")
-        if beside.is_file() and b"intrinsic_matrix" in beside.read_bytes():
-            intrinsics = beside
+        intrinsics = _intrinsics_beside(path)
     depth = _read_values(path, surely_depth=intrinsics is not None or focal_px is not None)
     rows, columns = depth.shape
     if focal_px is None and intrinsics is not None:
@@ -75,16 +80,27 @@ def read_depth(path: Path, intrinsics: PathLike | None, focal_px: float | None) 
     return Scan(Intrinsics.centred(columns, rows, focal_px).unproject(depth))
 
 
+def _intrinsics_beside(path: Path) -> Path | None:
+    beside = find_in_folder(path.parent, f"{path.stem}.json")
+    if beside and b"intrinsic_matrix" not in plain_lines(beside.read_bytes()):
+        message = f"{beside.name} has no intrinsic_matrix, so a usual focal length is assumed"
+        warnings.warn(message, InkglassWarning, 2)
+        return None
+    return beside
+
+
 def _read_values(path: Path, surely_depth: bool) -> Floats:
     if path.suffix.lower() == ".npy":
         with path.open("rb") as file:
             if file.read(6) != b"\x93NUMPY":
                 raise InkglassError("not a NumPy array")
-        values = np.load(path, mmap_mode="r").squeeze()
-        if values.ndim != 2 or min(values.shape) <= 3:
-            raise InkglassError(f"a depth image has shape (rows, columns), not {values.shape}")
-        check_count(values.size, "points")
-        return np.array(values, float)
+            first_version = file.read(2)[:1] == b"\1"
+            header = npy.read_array_header_1_0 if first_version else npy.read_array_header_2_0
+            shape = [side for side in header(file)[0] if side != 1]
+        if len(shape) != 2 or min(shape) <= 3:
+            raise InkglassError(f"a depth image has shape (rows, columns), not {tuple(shape)}")
+        check_count(shape[0] * shape[1], "points")
+        return np.array(np.load(path, mmap_mode="r").squeeze(), float)
     with open_image(path) as image:
         if not (image.mode.startswith(("I", "F")) or (image.mode == "L" and surely_depth)):
             raise InkglassError(NO_DEPTH)

@@ -7,11 +7,12 @@ import numpy as np
 
 from inkglass.errors import InkglassError
 from inkglass.files.scan import Scan
-from inkglass.files.scans.parsing import check_count, cut_off, numbers
+from inkglass.files.scans.parsing import check_count, cut_off, numbers, plain_lines
 
 
 def read_abs(data: bytes) -> Scan:
-    header = re.match(rb"(?:\xef\xbb\xbf)?\s*(\d+)\s+rows\s+(\d+)\s+columns\s+pixels[^\r\n]*", data)
+    data = plain_lines(data)
+    header = re.match(rb"\s*(\d+)\s+rows\s+(\d+)\s+columns\s+pixels[^\r\n]*", data)
     if not header:
         raise InkglassError("not an .abs range image: it does not start with rows and columns")
     rows, columns = int(header[1]), int(header[2])
@@ -30,7 +31,7 @@ def read_bnt(data: bytes) -> Scan:
         (count,) = struct.unpack_from("<I", data, 14 + name_bytes)
     except struct.error:
         count = rows = columns = 0
-    if not count or count != 5 * rows * columns:
+    if not count or count != 5 * rows * columns % 2**32:
         raise InkglassError("not a .bnt range image, or cut off in its header")
     check_count(rows * columns, "points")
     if len(data) < 18 + name_bytes + 8 * count:

@@ -1,4 +1,7 @@
-"""glTF 2.0 and GLB: the default scene's meshes in their rest pose, with their base colour."""
+"""glTF and GLB: the default scene's meshes in their rest pose, with their base colour.
+
+Version 1 names things where version 2 numbers them, and its colours are shaders, which we skip.
+"""
 
 import base64
 import json
@@ -13,33 +16,40 @@ from inkglass.arrays import Bytes, Floats, Ints
 from inkglass.errors import InkglassError
 from inkglass.files.scan import Scan
 from inkglass.files.scans.companions import Companions, decode_texture, pack_textures
-from inkglass.files.scans.parsing import as_colors, check_count, check_indices, cut_off
+from inkglass.files.scans.parsing import (
+    PastLimitError,
+    as_colors,
+    check_count,
+    check_indices,
+    cut_off,
+)
 
 Json = dict[str, Any]
 
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
 _COMPRESSIONS = {"KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"}
+_MOST_PRIMITIVES = 100_000
 _POINTS, _TRIANGLES, _STRIP, _FAN = 0, 4, 5, 6
 
 
 class _Document:
     def __init__(self, data: bytes, companions: Companions) -> None:
         self.companions = companions
-        self.binary = b""
+        self.binary, self.complete = memoryview(b""), True
         if data.startswith(b"glTF"):
-            if len(data) < max(20, int.from_bytes(data[8:12], "little")):
+            version, size, json_bytes = struct.unpack_from("<3I", data.ljust(16), 4)
+            if len(data) < 20 + json_bytes:
                 raise cut_off("it is shorter than its header says")
-            (json_bytes,) = struct.unpack_from("<I", data, 12)
-            data, self.binary = data[20 : 20 + json_bytes], data[28 + json_bytes :]
+            self.binary = memoryview(data)[(20 if version == 1 else 28) + json_bytes :]
+            data, self.complete = data[20 : 20 + json_bytes], len(data) >= size
         elif b"{" not in data[:16]:
             raise InkglassError("not a glTF or GLB file")
         self.json: Json = json.loads(data)
-        if not str(self.json.get("asset", {}).get("version")).startswith("2"):
-            raise InkglassError("only glTF 2 can be read: export it again, as GLB or OBJ")
+        self.first_version = isinstance(self.json.get("nodes"), dict)
         if _COMPRESSIONS & set(self.json.get("extensionsRequired", ())):
             raise InkglassError("its mesh is compressed: export it without Draco or meshopt")
-        self.buffers: dict[int, bytes] = {}
+        self.buffers: dict[int, bytes | memoryview] = {}
         self.images: dict[int, Bytes | None] = {}
 
     def fetch(self, uri: str) -> bytes | None:
@@ -51,7 +61,7 @@ class _Document:
         view = self.json["bufferViews"][index]
         if view["buffer"] not in self.buffers:
             uri = self.json["buffers"][view["buffer"]].get("uri")
-            content = self.fetch(uri) if uri else self.binary
+            content = self.fetch(uri) if uri and view["buffer"] != "binary_glTF" else self.binary
             if content is None:
                 raise InkglassError(f"its data, {uri!r}, is not beside it")
             self.buffers[view["buffer"]] = content
@@ -63,6 +73,7 @@ class _Document:
         if "bufferView" not in place:
             return np.zeros((count, width))
         stride = self.json["bufferViews"][place["bufferView"]].get("byteStride")
+        stride = place.get("byteStride", stride)
         strides = (stride or dtype.itemsize * width, dtype.itemsize)
         content, offset = self.view(place["bufferView"]), place.get("byteOffset", 0)
         return np.ndarray((count, width), dtype, content, offset, strides).astype(float)
@@ -83,7 +94,8 @@ class _Document:
     def primitives(self) -> Iterator[tuple[Json, Floats]]:
         """Each primitive in the scene, with its 4x4 matrix."""
         scenes = self.json.get("scenes") or [{}]
-        pending = [(node, np.eye(4)) for node in scenes[self.json.get("scene", 0)].get("nodes", ())]
+        scene = scenes[self.json.get("scene", next(iter(scenes)) if self.first_version else 0)]
+        pending = [(node, np.eye(4)) for node in scene.get("nodes", ())]
         seen = set()
         while pending:
             index, parent = pending.pop()
@@ -93,13 +105,13 @@ class _Document:
             node = self.json["nodes"][index]
             matrix = parent @ _local_matrix(node)
             pending += [(child, matrix) for child in node.get("children", ())]
-            if "mesh" in node:
-                for primitive in self.json["meshes"][node["mesh"]]["primitives"]:
+            for mesh in [node["mesh"]] if "mesh" in node else node.get("meshes", ()):
+                for primitive in self.json["meshes"][mesh]["primitives"]:
                     yield primitive, np.eye(4) if "skin" in node else matrix
 
     def base_color(self, primitive: Json) -> tuple[Bytes | None, Floats | None]:
         """A texture and its coordinates at each point, or one pixel of plain colour."""
-        if "material" not in primitive:
+        if "material" not in primitive or self.first_version:
             return None, None
         material = self.json["materials"][primitive["material"]]
         metal = material.get("pbrMetallicRoughness", {})
@@ -125,13 +137,15 @@ class _Document:
 
 def read_gltf(data: bytes, companions: Companions) -> Scan:
     document = _Document(data, companions)
-    primitives = list(document.primitives())
+    primitives = _within_limits(document)
+    if not document.complete:
+        raise cut_off("it is shorter than its header says")
     surfaces = [each for each in primitives if each[0].get("mode", _TRIANGLES) >= _TRIANGLES]
     clouds = [each for each in primitives if each[0].get("mode") == _POINTS]
     points, colors, faces, uvs, choices = [], [], [], [], []
     textures: list[Bytes | None] = []
     places: dict[int, int] = {}
-    point_count = face_count = 0
+    point_count = 0
     for primitive, matrix in surfaces or clouds:
         attributes = primitive["attributes"]
         positions = document.accessor(attributes["POSITION"]) @ matrix[:3, :3].T + matrix[:3, 3]
@@ -142,21 +156,35 @@ def read_gltf(data: bytes, companions: Companions) -> Scan:
             triangles = _triangles(document, primitive, len(positions))
             triangles = triangles[:, ::-1] if np.linalg.det(matrix) < 0 else triangles
             faces.append(triangles + point_count)
-            face_count = check_count(face_count + len(triangles), "triangles or more")
             texture, uv = document.base_color(primitive)
             textures.append(texture)
             choice = places.setdefault(id(texture), len(textures) - 1)
             choices.append(np.full(len(triangles), choice))
             uvs.append(np.zeros((len(triangles), 3, 2)) if uv is None else uv[triangles])
-        point_count = check_count(point_count + len(positions), "points or more")
+        point_count += len(positions)
     if not points:
-        raise InkglassError("its scene has no mesh")
+        raise InkglassError("its scene has no triangles or points")
     rgb = np.concatenate(colors)
     point_colors = rgb if (rgb != 255).any() else None
     if not surfaces:
         return Scan(np.concatenate(points), colors=point_colors)
     atlas, face_uv = pack_textures(textures, np.concatenate(choices), np.concatenate(uvs))
     return Scan(np.concatenate(points), np.concatenate(faces), None, point_colors, atlas, face_uv)
+
+
+def _within_limits(document: _Document) -> list[tuple[Json, Floats]]:
+    """The primitives, counted before any is read, since a scene may use one many times."""
+    primitives, points, triangles = [], 0, 0
+    for primitive, matrix in document.primitives():
+        positions = primitive["attributes"]["POSITION"]
+        accessors, shared = document.json["accessors"], primitive.get("mode") in (_STRIP, _FAN)
+        corners = abs(accessors[primitive.get("indices", positions)]["count"])
+        points = check_count(points + abs(accessors[positions]["count"]), "points or more")
+        triangles = check_count(triangles + corners // (1 if shared else 3), "triangles or more")
+        primitives.append((primitive, matrix))
+        if len(primitives) > _MOST_PRIMITIVES:
+            raise PastLimitError(f"it has over the limit of {_MOST_PRIMITIVES:,} parts")
+    return primitives
 
 
 def _triangles(document: _Document, primitive: Json, point_count: int) -> Ints:

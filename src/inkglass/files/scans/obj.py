@@ -78,6 +78,7 @@ def read_obj(data: bytes, companions: Companions) -> Scan:
         return Scan(points, normals=normals if len(normals) == len(points) else None, colors=colors)
 
     sizes = words_per_line(face_text)
+    check_count(int(np.maximum(sizes - 2, 0).sum()), "triangles")
     if ends_mid_line and sizes[-1] < 3:
         raise cut_off("its last face is incomplete")
     vertex_numbers, uv_numbers = _corner_numbers(face_text, int(sizes.sum()))
@@ -129,7 +130,7 @@ def _materials(libraries: bytes, used: bytes, companions: Companions) -> list[By
     name = ""
     for library in dict.fromkeys(libraries.decode(errors="replace").splitlines()):
         content = companions(library) or b"\n".join(filter(None, map(companions, library.split())))
-        for line in content.decode("utf-8-sig", "replace").splitlines():
+        for line in plain_lines(content).decode().splitlines():
             keyword, *values = line.split() or [""]
             if keyword == "newmtl":
                 name = " ".join(values)

@@ -1,6 +1,7 @@
 """What the readers share: numbers from text, checks of size, and polygons as triangles."""
 
-import codecs
+import json
+import re
 
 import numpy as np
 
@@ -8,8 +9,14 @@ from inkglass.arrays import Bytes, Floats, Ints
 from inkglass.errors import InkglassError
 from inkglass.limits import MAX_SCAN_ELEMENTS
 
-MAX_UNPACKED_BYTES = 100 * MAX_SCAN_ELEMENTS
 MAX_CONCAVE_CORNERS = 2_000  # Clipping ears is quadratic.
+_NOT_A_NUMBER = re.compile(
+    rb"(?i)(?<!\S)(?![-+]?(?:(?:\d++\.?\d*+|\.\d+)(?:e[-+]?\d+)?|nan|inf)(?!\S))\S+"
+)
+
+
+class PastLimitError(InkglassError):
+    """A scan that is too large to read."""
 
 
 def cut_off(evidence: str) -> InkglassError:
@@ -18,7 +25,7 @@ def cut_off(evidence: str) -> InkglassError:
 
 def check_count(count: int, what: str) -> int:
     if not 0 <= count <= MAX_SCAN_ELEMENTS:
-        raise InkglassError(f"it has {count:,} {what}, and the limit is {MAX_SCAN_ELEMENTS:,}")
+        raise PastLimitError(f"it has {count:,} {what}, and the limit is {MAX_SCAN_ELEMENTS:,}")
     return count
 
 
@@ -29,8 +36,9 @@ def check_indices(indices: Ints, count: int, what: str = "vertex") -> Ints:
 
 
 def plain_lines(data: bytes) -> bytes:
-    """Text with no byte-order mark, and with Unix line ends."""
-    return data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    """Text as UTF-8 with no byte-order mark, and with Unix line ends."""
+    text = data.decode(json.detect_encoding(data), "replace").encode()
+    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def numbers(text: bytes, dtype: type = np.float64) -> Floats:
@@ -38,7 +46,9 @@ def numbers(text: bytes, dtype: type = np.float64) -> Floats:
     try:
         return np.fromstring(text, dtype, sep=" ") if text.strip() else np.empty(0, dtype)
     except ValueError:
-        raise InkglassError("it is damaged or cut off (text where a number belongs)") from None
+        odd = _NOT_A_NUMBER.search(text)
+        word = repr(odd[0][:30].decode(errors="replace")) if odd else "other text"
+        raise InkglassError(f"it is damaged or cut off ({word} where a number belongs)") from None
 
 
 def words_per_line(text: bytes) -> Ints:

@@ -67,6 +67,8 @@ def read_ply(data: bytes, companions: Companions) -> Scan:
     colors = None if rgb is None else as_colors(rgb)
     if "range_grid" in elements:
         return _range_image(header, elements["range_grid"], points, colors)
+    if "tristrips" in elements and "face" not in elements:
+        return Scan(points, _from_strips(elements["tristrips"], len(points)), colors=colors)
     if "face" not in elements:
         return Scan(points, normals=vertices.columns("nx ny nz"), colors=colors)
 
@@ -85,6 +87,16 @@ def read_ply(data: bytes, companions: Companions) -> Scan:
     choice = np.clip(choice, 0, len(names) - 1).astype(int)
     texture, face_uv = pack_textures(textures, choice, uv[triangles] * (1, -1) + (0, 1))
     return Scan(points, corners[triangles], colors=colors, texture=texture, uv=face_uv)
+
+
+def _from_strips(strips: _Element, point_count: int) -> Ints:
+    """Triangle strips, in which -1 starts another. Cleaning winds them all one way."""
+    name = next(iter(strips.lengths))
+    order = np.insert(strips.values[name].astype(np.int64), np.cumsum(strips.lengths[name]), -1)
+    triangles = np.stack([order[:-2], order[1:-1], order[2:]], axis=1)
+    triangles = triangles[(triangles != -1).all(axis=1)]
+    check_count(len(triangles), "triangles")
+    return check_indices(triangles, point_count)
 
 
 def _range_image(header: str, cells: _Element, points: Floats, colors: Bytes | None) -> Scan:
@@ -122,13 +134,12 @@ def _read_elements(header: str, body: bytes) -> dict[str, _Element]:
         body = numbers(body).tobytes()
         for element in elements:
             element.properties = [(name, size and "d", "d") for name, size, _ in element.properties]
-    elements = [element for element in elements if element.count]
+    elements = [element for element in elements if element.count and element.properties]
     offset = 0
     for element in elements:
         try:
-            offset = _read_alike(element, body, offset, order) or _read_each(
-                element, body, offset, order
-            )
+            end = _read_alike(element, body, offset, order)
+            offset = _read_each(element, body, offset, order) if end is None else end
         except struct.error:
             raise cut_off(f"it ends within its {element.count:,} {element.name} entries") from None
     return {element.name: element for element in elements}
@@ -142,6 +153,8 @@ def _read_alike(element: _Element, body: bytes, offset: int, order: str) -> int 
         if length_type:
             at = offset + np.dtype(fields).itemsize
             length = int(struct.unpack_from(order + length_type, body, at)[0])
+            if not 0 <= length <= len(body):
+                raise struct.error
             fields.append((name + " length", order + length_type))
         fields.append((name, order + kind, (length,)))
     layout = np.dtype(fields)
@@ -171,6 +184,8 @@ def _read_each(element: _Element, body: bytes, offset: int, order: str) -> int:
                 length = int(counter.unpack_from(body, offset)[0])
                 lengths.append(length)
                 offset += counter.size
+            if not 0 <= length <= len(body):
+                raise struct.error
             if length:
                 values += struct.unpack_from(f"{order}{length}{kind}", body, offset)
                 offset += length * item_bytes

@@ -1,7 +1,6 @@
 """Choosing a scan's reader by the file's ending."""
 
 import dataclasses
-import gzip
 import zipfile
 from collections.abc import Callable
 from pathlib import Path, PurePath, PurePosixPath
@@ -18,14 +17,13 @@ from inkglass.files.scans.companions import (
     Companions,
     in_archive,
     in_folder,
-    unpack,
 )
+from inkglass.files.scans.contents import file_contents, member_contents
 from inkglass.files.scans.depth import NO_DEPTH, read_depth
 from inkglass.files.scans.face_databases import read_abs, read_bnt
 from inkglass.files.scans.gltf import read_gltf
 from inkglass.files.scans.obj import read_obj
 from inkglass.files.scans.off import read_off
-from inkglass.files.scans.parsing import MAX_UNPACKED_BYTES, cut_off
 from inkglass.files.scans.ply import read_ply
 from inkglass.files.scans.portrait_photo import read_portrait_photo
 from inkglass.files.scans.stl import read_stl
@@ -63,7 +61,7 @@ def read_scan(
     A depth image's camera comes from `focal_px`, or from `intrinsics` in Open3D's JSON, or from
     such a file beside it with the same name. `color` is a picture that lines up with a range image.
     """
-    with reading(source, "scan") as path:
+    with reading(source, "scan") as path, np.errstate(all="ignore"):
         ending = path.suffix.lower()
         if ending in _DEPTH_IMAGES:
             scan = read_depth(path, intrinsics, focal_px)
@@ -73,10 +71,11 @@ def read_scan(
             scan = read_portrait_photo(path, focal_px)
         elif ending == ".zip":
             scan = _read_archive(path)
-        elif ending == ".gz":
-            scan = _read_gzipped(path)
         else:
-            scan = _reader(path, in_folder(path.parent))(path.read_bytes())
+            reader = _reader(
+                path.with_suffix("") if ending == ".gz" else path, in_folder(path.parent)
+            )
+            scan = reader(file_contents(path, reader))
         if not np.isfinite(scan.points).all(axis=-1).any():
             raise InkglassError("it has no points")
         return scan if color is None else _colored(scan, color)
@@ -96,20 +95,6 @@ def _reader(name: PurePath, companions: Companions) -> Callable[[bytes], Scan]:
     raise InkglassError(f"{kind} cannot be read as scans: export GLB, OBJ, PLY or STL instead")
 
 
-def _read_gzipped(path: Path) -> Scan:
-    reader = _reader(path.with_suffix(""), in_folder(path.parent))
-    data = bytearray()
-    try:
-        with gzip.open(path) as file:
-            while len(data) <= MAX_UNPACKED_BYTES and (block := file.read(2**24)):
-                data += block
-    except EOFError:
-        raise cut_off("its compressed data has no end") from None
-    if len(data) > MAX_UNPACKED_BYTES:
-        raise InkglassError(f"it unpacks to over the limit of {MAX_UNPACKED_BYTES // 10**9} GB")
-    return reader(bytes(data))
-
-
 def _read_archive(path: Path) -> Scan:
     """The largest scan of the best kind in a zip file."""
     if not zipfile.is_zipfile(path):
@@ -120,7 +105,8 @@ def _read_archive(path: Path) -> Scan:
             for member in members:
                 name = PurePosixPath(member.filename)
                 if name.suffix.lower() == ending and not name.name.startswith("._"):
-                    return _reader(name, in_archive(archive, name.parent))(unpack(archive, member))
+                    reader = _reader(name, in_archive(archive, name.parent))
+                    return reader(member_contents(archive, member, reader))
     raise InkglassError(f"it holds no scan ({' '.join(_GEOMETRY)})")
 
 

@@ -1,14 +1,14 @@
 """Which other files a scan may read, found without parsing it."""
 
 import contextlib
-import gzip
 import json
 import re
+import zlib
 from pathlib import Path
 from urllib.parse import unquote
 
 from inkglass.files.scans.companions import find_in_folder
-from inkglass.files.scans.parsing import MAX_UNPACKED_BYTES
+from inkglass.files.scans.contents import file_contents
 
 _MENTIONS = {
     ".obj": rb"mtllib[ \t]+([^\r\n]*)",
@@ -24,7 +24,11 @@ def referenced_files(scan: Path) -> list[Path]:
     """Its materials, textures, buffers or camera. A damaged scan may give too few."""
     ending = Path(scan.name.lower().removesuffix(".gz")).suffix
     if ending not in _MENTIONS:
-        return [path for path in [scan.with_suffix(".json")] if path.is_file()]
+        return [
+            scan.with_name(path.name)
+            for path in [find_in_folder(scan.parent, f"{scan.stem}.json")]
+            if path
+        ]
     found = _mentioned(scan, _MENTIONS[ending], scan.parent)
     if ending == ".obj":
         found += [each for path in found for each in _mentioned(path, _MAPS, scan.parent)]
@@ -33,10 +37,8 @@ def referenced_files(scan: Path) -> list[Path]:
 
 def _mentioned(path: Path, pattern: bytes, folder: Path) -> list[Path]:
     found: list[Path] = []
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
-    with contextlib.suppress(OSError, EOFError, ValueError), opener(path, "rb") as file:
-        data = file.read(MAX_UNPACKED_BYTES) if opener is gzip.open else file.read()
-        for mention in set(re.findall(pattern, data)):
+    with contextlib.suppress(OSError, ValueError, MemoryError, zlib.error):
+        for mention in set(re.findall(pattern, file_contents(path))):
             text = mention.decode(errors="replace").strip()
             if b"uri" in pattern:
                 names = [unquote(json.loads(text))]

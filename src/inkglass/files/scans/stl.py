@@ -7,7 +7,6 @@ import numpy as np
 from inkglass.errors import InkglassError
 from inkglass.files.scan import Scan
 from inkglass.files.scans.parsing import check_count, cut_off, numbers
-from inkglass.limits import MAX_SCAN_ELEMENTS
 
 _HEADER_BYTES = 84
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("extra", "<u2")])
@@ -21,13 +20,16 @@ def read_stl(data: bytes) -> Scan:
         text = data.lower()
         if b"endsolid" not in text[text.rfind(b"vertex") :]:
             raise cut_off("it has no endsolid")
-        points = numbers(b" ".join(re.findall(rb"\svertex[ \t]([^\r\n]*)", text))).reshape(-1, 3)
-        check_count(len(points) // 3, "triangles")
+        corners = re.findall(rb"\svertex[ \t]([^\r\n]*)", text)
+        values = numbers(b" ".join(corners))
+        if len(values) != 9 * check_count(len(corners) // 3, "triangles"):
+            raise InkglassError("it is damaged (a facet does not have three corners)")
+        points = values.reshape(-1, 3)
     elif complete:
         facets = np.frombuffer(data, _FACET, check_count(count, "triangles"), _HEADER_BYTES)
         points = facets["corners"].reshape(-1, 3)
-    elif 0 < count <= MAX_SCAN_ELEMENTS:
-        raise cut_off(f"it ends within its {count:,} triangles")
+    elif count and len(data) >= _HEADER_BYTES and b"\0" in data[:1000]:
+        raise cut_off(f"it ends within its {check_count(count, 'triangles'):,} triangles")
     else:
         raise InkglassError("not an STL file, or cut off in its header")
     return Scan(points, np.arange(len(points)).reshape(-1, 3))

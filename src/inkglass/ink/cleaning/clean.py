@@ -42,7 +42,7 @@ def clean_scan(scan: Scan, settings: ScanSettings | None = None) -> Mesh:
         chosen = np.ones(len(raw.shell.faces), bool)
     shell = raw.shell.compact(chosen)[0]
     shell = shell.unpinched() if raw.grid_shape else repair(shell)
-    if not len(shell.faces) or shell.areas.sum() < 1e-9 * shell.size**2:
+    if not len(shell.faces) or shell.areas.sum() < 1e-6 * shell.size**2:
         raise InkglassError("the scan has no surface: its triangles have no area")
     if head and not raw.grid_shape:
         shell = _facing_out(shell, head.frame)

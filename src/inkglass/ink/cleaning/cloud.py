@@ -15,7 +15,8 @@ from inkglass.arrays import Floats, Ints
 from inkglass.errors import InkglassError
 from inkglass.ink.cleaning.nets import surface_net
 from inkglass.ink.cleaning.repair import group_points
-from inkglass.ink.cleaning.shell import Shell, bounds, dot, length, rows, sum_by, unit
+from inkglass.ink.cleaning.shell import Shell, bounds, rows, sum_by
+from inkglass.ink.vectors import dots, lengths, units
 from inkglass.jit import kernel
 
 FEWEST_POINTS = 50
@@ -28,7 +29,7 @@ _REACH_CELLS = 3
 def mesh_cloud(points: Floats, normals: Floats | None) -> Shell:
     """Triangles about as far apart as the (N, 3) points are. They may need `repair`."""
     if normals is not None:
-        usable = length(normals) > 0
+        usable = lengths(normals) > 0
         points, normals = (
             (points[usable], normals[usable]) if usable.mean() > 0.9 else (points, None)
         )
@@ -39,7 +40,7 @@ def mesh_cloud(points: Floats, normals: Floats | None) -> Shell:
     radii = distances[:, -1]
     if np.median(_spreads(points, nearest[::16])[0][:, 1] / radii[::16] ** 2) < 0.05:
         raise InkglassError("the scan has no surface: its points lie along lines")
-    normals = _estimate_normals(points, nearest) if normals is None else unit(normals)
+    normals = _estimate_normals(points, nearest) if normals is None else units(normals)
     dense = radii < 3 * np.median(radii)
     points, normals = points[dense], normals[dense]
     low, high = bounds(points)
@@ -84,8 +85,8 @@ def _estimate_normals(points: Floats, nearest: Ints) -> Floats:
     tails, ends = np.repeat(np.arange(count), 8), nearest[:, 1:9].ravel()
     tail_normals, end_normals = rows(normals, tails), rows(normals, ends)
     # A step along the normal may cross to the other side of something thin, such as an ear.
-    across = np.abs(dot(unit(rows(points, ends) - rows(points, tails)), tail_normals))
-    doubt = 1.001 - np.abs(dot(tail_normals, end_normals)) + across
+    across = np.abs(dots(units(rows(points, ends) - rows(points, tails)), tail_normals))
+    doubt = 1.001 - np.abs(dots(tail_normals, end_normals)) + across
     tree = minimum_spanning_tree(coo_array((doubt, (tails, ends)), (count, count))).tocoo()
     _, parts = connected_components(tree, directed=False)
     roots = np.unique(parts, return_index=True)[1]
@@ -93,14 +94,14 @@ def _estimate_normals(points: Floats, nearest: Ints) -> Floats:
     rooted = coo_array((np.ones(len(links[0])), links), (count + 1, count + 1))
     parents = breadth_first_order(rooted, count, directed=False)[1][:count]
     parents[roots] = roots
-    signs = np.where(dot(normals, rows(normals, parents)) < 0, -1, 1)
+    signs = np.where(dots(normals, rows(normals, parents)) < 0, -1, 1)
     for _ in range(count.bit_length()):
         signs, parents = signs * signs[parents], parents[parents]
     normals *= signs[:, None]
     # Each part bulges outwards, but the pieces of a scan from one side face the same way.
     sizes = np.bincount(parts)
     middles = sum_by(parts, points) / sizes[:, None]
-    outwards = np.bincount(parts, dot(normals, points - rows(middles, parts))) >= 0
+    outwards = np.bincount(parts, dots(normals, points - rows(middles, parts))) >= 0
     facing = sum_by(parts, normals) / np.where(outwards, sizes, -sizes)[:, None]
     outwards ^= (facing @ facing[sizes.argmax()] < -0.3) & (sizes < 0.7 * sizes.max())
     return np.where(outwards[parts, None], normals, -normals)

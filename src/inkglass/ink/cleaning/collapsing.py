@@ -4,8 +4,9 @@ import numpy as np
 
 from inkglass.arrays import Floats, Ints, Mask
 from inkglass.ink.cleaning.refinement import edge_middles, ends_of, rails_of
-from inkglass.ink.cleaning.shell import Shell, dot, length, rows, unit
+from inkglass.ink.cleaning.shell import Shell, rows
 from inkglass.ink.cleaning.topology import following
+from inkglass.ink.vectors import dots, lengths, units
 from inkglass.jit import device, kernel
 
 _SHORT = 0.45
@@ -21,7 +22,7 @@ def collapse(shell: Shell, costs: Floats, triangles: int, machined: bool) -> She
     edges, rails = shell.edges, rails_of(shell, machined)
     tails, ends = ends_of(shell, edges)
     if not machined:
-        costs = costs * (1 + 4 * length(rows(shell.normals, tails) - rows(shell.normals, ends)))
+        costs = costs * (1 + 4 * lengths(rows(shell.normals, tails) - rows(shell.normals, ends)))
     spare = (
         (len(shell.faces) - triangles) // 2 if len(shell.faces) > _SPARE_FACES * triangles else 0
     )
@@ -38,8 +39,8 @@ def collapse(shell: Shell, costs: Floats, triangles: int, machined: bool) -> She
         on_rail = shell.touching(rails)
         kinds[on_rail] = np.where(along.counts[on_rail] == 2, _ON_RAIL, _FIXED)
         pairs = along.indices[along.starts[:-1][kinds == _ON_RAIL, None] + np.arange(2)]
-        legs = unit(rows(shell.vertices, pairs) - shell.vertices[kinds == _ON_RAIL, None])
-        kinds[np.flatnonzero(kinds == _ON_RAIL)[dot(legs[:, 0], legs[:, 1]) > -0.85]] = _FIXED
+        legs = units(rows(shell.vertices, pairs) - shell.vertices[kinds == _ON_RAIL, None])
+        kinds[np.flatnonzero(kinds == _ON_RAIL)[dots(legs[:, 0], legs[:, 1]) > -0.85]] = _FIXED
     tails, ends = ends_of(shell, edges)
     swap = kinds[ends] > kinds[tails]
     kept, gone = np.where(swap, ends, tails), np.where(swap, tails, ends)

@@ -7,8 +7,8 @@ import numpy as np
 
 from inkglass.arrays import Floats
 from inkglass.ink.cleaning.relief import Frame
-from inkglass.ink.cleaning.shell import Shell, length
-from inkglass.ink.vectors import ease
+from inkglass.ink.cleaning.shell import Shell
+from inkglass.ink.vectors import ease, lengths
 
 # The centre's y and z; the reach sideways, down, up and in depth; the share of that which fades.
 _CROPS = {
@@ -42,7 +42,7 @@ def faceness(points: Floats, head: Frame) -> Floats:
     local = head.local(points)
     local -= np.array([0, -0.45, 0], np.float32)
     local /= np.array([0.95, 1.2, 1.1], np.float32)
-    return ease(length(local), 1.6, 0.9)
+    return ease(lengths(local), 1.6, 0.9)
 
 
 def edge_spacing(points: Floats, head: Frame | None) -> Floats:

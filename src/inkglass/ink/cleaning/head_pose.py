@@ -11,8 +11,9 @@ import numpy as np
 
 from inkglass.arrays import Floats
 from inkglass.faces import find_faces
-from inkglass.ink.cleaning.relief import Frame, Relief, blur, turn
+from inkglass.ink.cleaning.relief import Frame, Relief, blur
 from inkglass.ink.cleaning.shell import Shell
+from inkglass.ink.vectors import turn
 
 EYES_PER_BOX = 0.42
 _EYE_LEVEL_IN_BOX = 0.29

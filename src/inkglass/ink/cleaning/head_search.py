@@ -13,9 +13,10 @@ import numpy as np
 from inkglass.arrays import Floats, Mask
 from inkglass.ink.cleaning.head_pose import Head, sightings, square_up
 from inkglass.ink.cleaning.objects import things_in_scene
-from inkglass.ink.cleaning.relief import Frame, Relief, axes_facing, turn
+from inkglass.ink.cleaning.relief import Frame, Relief, axes_facing
 from inkglass.ink.cleaning.repair import merge_points, repair
-from inkglass.ink.cleaning.shell import Shell, bounds, length
+from inkglass.ink.cleaning.shell import Shell, bounds
+from inkglass.ink.vectors import lengths, turn
 
 X, Y, Z = np.eye(3)
 _MOST_CHECKS = 16
@@ -38,7 +39,7 @@ class Region:
         return Region(shell, None if self.tones is None else self.tones[used])
 
     def near(self, centre: Floats, radius: float) -> "Region":
-        inside = length(self.shell.vertices - centre.astype(np.float32)) < radius
+        inside = lengths(self.shell.vertices - centre.astype(np.float32)) < radius
         return self.only(~self.shell.at_every_corner(~inside))
 
     def inside(self, low: Floats, high: Floats) -> "Region":
@@ -97,7 +98,7 @@ def find_heads(
 
 
 def _same_place(a: Head, b: Head) -> bool:
-    return bool(length(a.frame.origin - b.frame.origin) < 1.5 * max(a.frame.scale, b.frame.scale))
+    return bool(lengths(a.frame.origin - b.frame.origin) < 1.5 * max(a.frame.scale, b.frame.scale))
 
 
 def views_from(whole: Region, axes: Floats) -> Iterator[list[View]]:

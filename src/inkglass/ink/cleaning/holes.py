@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from inkglass.arrays import Floats, Ints, Mask
 from inkglass.ink.cleaning.relief import axes_along
-from inkglass.ink.cleaning.shell import Shell, dot, length, rows, sum_by, unit
+from inkglass.ink.cleaning.shell import Shell, rows, sum_by
 from inkglass.ink.cleaning.topology import border_loops, find_parts
+from inkglass.ink.vectors import dots, lengths, units
 
 _ISLAND_SHARE = 0.01
 _SPECK_SHARE = 2e-4
@@ -40,8 +41,8 @@ def is_ragged(shell: Shell, on_cut: Mask | None = None) -> bool:
     steps = rows(shell.vertices, shell.heads[edges]) - rows(
         shell.vertices, shell.faces.ravel()[edges]
     )
-    turns = np.diff(unit(steps), axis=0)
-    zigzag = (dot(turns[1:], turns[:-1]) < -0.03) & (loops[2:] == loops[:-2])
+    turns = np.diff(units(steps), axis=0)
+    zigzag = (dots(turns[1:], turns[:-1]) < -0.03) & (loops[2:] == loops[:-2])
     return bool(zigzag.mean() > 0.2)
 
 
@@ -65,11 +66,11 @@ def close_inlets(shell: Shell, widest_mouth: float, widest: float) -> Shell:
         facing = np.cumsum(rows(normals, np.tile(tails, 2)), axis=0)
         i = np.arange(count)[:, None]
         j = i + np.arange(2, max(3, count // 3))
-        mouths = length(points[i] - rows(points, j))
+        mouths = lengths(points[i] - rows(points, j))
         near = np.nonzero(mouths < widest_mouth)
         first, last, outside = near[0], j[near], np.zeros(j.shape)
         enclosed = swept[first] - swept[last] + np.cross(points[first], points[last])
-        outside[near] = dot(enclosed, unit(facing[last] - facing[first])) / 2
+        outside[near] = dots(enclosed, units(facing[last] - facing[first])) / 2
         excess = outside - (0.3 + 0.7 * mouths / widest_mouth) * mouths**2
         inlet = (excess > 0) & (outside < 0.7 * widest**2)
         merits = np.where(inlet, excess, 0)
@@ -97,9 +98,9 @@ def fill_holes(shell: Shell, widest: float) -> Shell:
     starts = np.cumsum(counts) - counts
     centres = sum_by(loops, points) / counts[:, None]
     spokes = points - rows(centres, loops)
-    widths = 2 * np.maximum.reduceat(length(spokes), starts)
+    widths = 2 * np.maximum.reduceat(lengths(spokes), starts)
     swept = np.cross(spokes, rows(shell.vertices, shell.heads[edges]) - points)
-    spans = length(sum_by(loops, swept)) / 2
+    spans = lengths(sum_by(loops, swept)) / 2
     parts, _ = find_parts(shell.faces, shell.twins)
     part_areas = np.bincount(parts, shell.areas)[parts[edges[starts] // 3]]
     chosen = (spans < np.minimum(np.pi / 4 * widest**2, 0.2 * part_areas)) & (widths < 2.2 * widest)
@@ -120,7 +121,7 @@ def fill_holes(shell: Shell, widest: float) -> Shell:
         while pending:
             ring, places = pending.pop()
             i, j = _waist(places @ (east + 1j * north)) if len(ring) > _SMALL_LOOP else (0, 0)
-            added = max(1, round(float(length(places[j] - places[i])) / steps[loop]) - 1)
+            added = max(1, round(float(lengths(places[j] - places[i])) / steps[loop]) - 1)
             added = min(added, j - i - 2, len(ring) - j + i - 2)  # Both halves must be smaller.
             if added < 1:
                 rims.append(ring)

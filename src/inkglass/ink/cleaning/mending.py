@@ -43,7 +43,7 @@ def mend(
     if towards is not None:
         cuts = np.vstack([raw.frame_points, shell.vertices[on_cut(shell)]])
         sensor = Sensor.facing(shell, towards, raw.sensor, head if crop != "none" else None)
-        shell = solidify(shell, sensor, cuts, head)
+        shell = solidify(shell, sensor, cuts, head, uncropped=bool(raw.grid_shape))
         if head:
             shell = shell.within(crop_depth(shell.vertices, head, crop) > 0)
         shell = holes.remove_islands(shell, least_share=0.1 if head else 0.01)

@@ -6,7 +6,8 @@ Its even triangles suit curvature estimates better than the slivers of marching 
 import numpy as np
 
 from inkglass.arrays import Floats, Ints
-from inkglass.ink.cleaning.shell import length, rows, sum_by
+from inkglass.ink.cleaning.shell import rows, sum_by
+from inkglass.ink.vectors import lengths
 
 
 def surface_net(field: Floats, steepest: float = np.inf) -> tuple[Floats, Ints]:
@@ -34,5 +35,5 @@ def surface_net(field: Floats, steepest: float = np.inf) -> tuple[Floats, Ints]:
     vertices = vertices / np.bincount(corners)[:, None]
     quad = corners.reshape(-1, 4)
     a, b, c, d = rows(vertices, quad.T)
-    quad = np.where((length(a - c) <= length(b - d))[:, None], quad, np.roll(quad, 1, axis=1))
+    quad = np.where((lengths(a - c) <= lengths(b - d))[:, None], quad, np.roll(quad, 1, axis=1))
     return vertices, quad[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3).astype(np.int32)

@@ -11,8 +11,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from inkglass.arrays import Floats
-from inkglass.ink.cleaning.shell import Shell, dot, length, rows, unit
+from inkglass.ink.cleaning.shell import Shell, rows
 from inkglass.ink.cleaning.topology import Neighbours
+from inkglass.ink.vectors import dots, lengths, units
 
 _BAND_ROUNDS = (1, 3, 9, 27, 81)
 _WHITE_NOISE_IN_BAND = (0.57, 0.36, 0.2, 0.12, 0.07)
@@ -34,11 +35,11 @@ def remove_spikes(shell: Shell) -> Shell:
     around, inner = shell.neighbours, ~shell.touching(shell.twins < 0)
     for _ in range(3):
         means = around.smooth(shell.vertices, step=1)
-        offsets = length(shell.vertices - means)
+        offsets = lengths(shell.vertices - means)
         spikes = np.flatnonzero(inner & (offsets > 6 * np.median(offsets)))
         steps = np.arange(6) % around.counts[spikes, None]
         rings = rows(shell.vertices, around.indices[around.starts[spikes, None] + steps])
-        radii = np.median(length(rings - np.median(rings, axis=1, keepdims=True)), axis=1)
+        radii = np.median(lengths(rings - np.median(rings, axis=1, keepdims=True)), axis=1)
         spikes = spikes[offsets[spikes] > 2 * radii]
         if not len(spikes):
             break
@@ -59,7 +60,7 @@ def _bands(around: Neighbours, values: Floats) -> Iterator[Floats]:
 
 def _calm_normals(shell: Shell) -> Floats:
     around = shell.neighbours
-    return unit(around.smooth(shell.moved(around.smooth(shell.vertices, 3)).normals, 2))
+    return units(around.smooth(shell.moved(around.smooth(shell.vertices, 3)).normals, 2))
 
 
 def measure_noise(shell: Shell) -> Floats:
@@ -72,7 +73,7 @@ def measure_noise(shell: Shell) -> Floats:
     if len(shell.vertices) < _FEWEST_VERTICES:
         return np.zeros((3, 3))
     normals, bands = _calm_normals(shell), _bands(shell.sliding, shell.vertices)
-    excess = dot(next(bands), normals) ** 2 - _SHAPE_LEAK * dot(next(bands), normals) ** 2
+    excess = dots(next(bands), normals) ** 2 - _SHAPE_LEAK * dots(next(bands), normals) ** 2
     excess /= _WHITE_NOISE_IN_BAND[0] ** 2 - _SHAPE_LEAK * _WHITE_NOISE_IN_BAND[1] ** 2
     sample = slice(None, None, len(normals) // _SAMPLES + 1)
     variances = shell.neighbours.smooth(excess, 8)[sample].astype(float)
@@ -135,7 +136,7 @@ def _denoise_along(shell: Shell, axes: Floats, noise: float) -> Shell:
 def _denoise_across(shell: Shell, covariance: Floats, strength: float, from_sensor: bool) -> Shell:
     """A sensor's noise is also blotchy, so there each band's is measured in its calmest places."""
     around, vertices, normals = shell.neighbours, shell.vertices.copy(), _calm_normals(shell)
-    white = np.sqrt(np.maximum(dot(normals @ covariance, normals), 0.04 * np.trace(covariance)))
+    white = np.sqrt(np.maximum(dots(normals @ covariance, normals), 0.04 * np.trace(covariance)))
     spacing = (
         np.bincount(shell.heads, shell.moved(around.smooth(vertices, 3)).lengths) / around.counts
     )
@@ -145,14 +146,11 @@ def _denoise_across(shell: Shell, covariance: Floats, strength: float, from_sens
         # Noise matters by the curvature that it adds, which is greatest where vertices are dense.
         curvature_per_height = shell.size / (rounds * spacing**2 + 1e-20)
         level = white * share
-        if (
-            np.quantile((np.maximum(level, blotch) * curvature_per_height)[::5], 0.9)
-            < _HARMLESS_CURVATURE
-            and rounds > 3
-        ):
+        worst = np.quantile((np.maximum(level, blotch) * curvature_per_height)[::5], 0.9)
+        if worst < _HARMLESS_CURVATURE and rounds > (3 if from_sensor else 27):
             break
         detail = next(bands)
-        energy = around.smooth(dot(detail, normals) ** 2, min(6 + rounds, 30))
+        energy = around.smooth(dots(detail, normals) ** 2, min(6 + rounds, 30))
         if from_sensor:
             calm = 1.2 * float(np.quantile(energy[::5], 0.3)) ** 0.5
             if not blotch or np.median(spacing[::5]) * rounds**0.5 < _BLOTCH_SIZE * shell.size:

@@ -3,10 +3,11 @@
 import numpy as np
 
 from inkglass.arrays import Floats, Ints, Mask
-from inkglass.ink.cleaning.relief import axes_facing, turn
+from inkglass.ink.cleaning.relief import axes_facing
 from inkglass.ink.cleaning.sensor_view import sight_line
-from inkglass.ink.cleaning.shell import Shell, bounds, length, rows, unit
+from inkglass.ink.cleaning.shell import Shell, bounds, rows
 from inkglass.ink.cleaning.topology import find_parts
+from inkglass.ink.vectors import lengths, turn, units
 
 X, Y, Z = np.eye(3)
 _LEAST_PART_SHARE = 0.02
@@ -43,7 +44,7 @@ def _parts_among(shell: Shell, keep: Mask | None) -> Ints:
 
 
 def things_in_scene(shell: Shell) -> list[Mask]:
-    """What stands out from the floor and walls in a repaired scan, largest first, as masks of faces.
+    """What stands out from the floor and walls in a repaired scan, as masks, largest first.
 
     There are none unless the scan is open, and much wider than they are.
     """
@@ -91,9 +92,9 @@ def _large_plane(grid: Shell, faces: Mask, floor_weight: float) -> Mask | None:
     points = points[:: len(points) // 2000 + 1]
     size = float(np.ptp(points, axis=0).max())
     a, b, c = rows(points, np.random.default_rng(0).integers(len(points), size=(3, 1500)))
-    normals = unit(np.cross(b - a, c - a))
+    normals = units(np.cross(b - a, c - a))
     offsets = (normals * a).sum(axis=1)
-    near = (np.abs(points @ normals.T - offsets) < 0.006 * size) & (length(normals) > 0.5)
+    near = (np.abs(points @ normals.T - offsets) < 0.006 * size) & (lengths(normals) > 0.5)
     # A floor is seen at a slant, so it takes fewer pixels than a wall.
     shares = near.mean(axis=0) * np.where(np.abs(normals[:, 2]) < 0.5, floor_weight, 1)
     best = shares.argmax()
@@ -131,7 +132,7 @@ def _upwards(shell: Shell, machined: bool) -> Floats:
     chances = shell.areas.astype(float)
     normals = rng.choice(shell.face_normals, 1500, p=chances / chances.sum())
     alike = normals @ normals.T > 0.995
-    commonest = unit(normals[alike[alike.sum(axis=1).argmax()]].sum(axis=0))
+    commonest = units(normals[alike[alike.sum(axis=1).argmax()]].sum(axis=0))
     options = [Z] if machined or np.abs(commonest).max() > 0.999 else [Z, -commonest]
     for up in options:
         # A thin thing with a flat back is a plaque, not a plinth.

@@ -9,8 +9,9 @@ from inkglass.errors import InkglassError
 from inkglass.files.scan import Scan
 from inkglass.files.scans.parsing import check_indices
 from inkglass.ink.cleaning.range_image import triangulate_grid
-from inkglass.ink.cleaning.shell import Shell, length
+from inkglass.ink.cleaning.shell import Shell
 from inkglass.ink.cleaning.tones import Tones, grey, nearby_means
+from inkglass.ink.vectors import lengths
 
 _STRAY = 50  # Times the size of the bulk of the points.
 _BLIND_MARGIN = 0.07  # A depth camera leaves up to this much of its frame empty at each side.
@@ -61,7 +62,7 @@ class RawSurface:
         """A cloud is meshed again if the subject is a small part of it, to get its detail."""
         if self.cloud is None or self.shell.size < 1.5 * radius:
             return self
-        return _from_cloud(self.cloud, length(self.cloud.points - centre) < radius)
+        return _from_cloud(self.cloud, lengths(self.cloud.points - centre) < radius)
 
 
 def raw_surface(scan: Scan) -> RawSurface:
@@ -72,7 +73,7 @@ def raw_surface(scan: Scan) -> RawSurface:
         low, centre, high = np.quantile(bulk[:: len(bulk) // 5000 + 1], [0.01, 0.5, 0.99], axis=0)
         size = (high - low).max() or np.ptp(bulk, axis=0).max()
         points = (points - centre) / (size or 1)
-        usable &= length(points) < _STRAY
+        usable &= lengths(points) < _STRAY
     if not usable.any() or not size:
         raise InkglassError("the scan has no surface: it has no two points apart")
     points[~usable] = 0

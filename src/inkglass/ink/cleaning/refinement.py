@@ -7,8 +7,9 @@ flat faces it would warp, split edges along cubic curves instead (Vlachos and ot
 import numpy as np
 
 from inkglass.arrays import Floats, Ints, Mask
-from inkglass.ink.cleaning.shell import Shell, dot, length, rows, sum_by, unit
+from inkglass.ink.cleaning.shell import Shell, rows, sum_by
 from inkglass.ink.cleaning.topology import find_fans
+from inkglass.ink.vectors import dots, lengths, units
 
 _CREASE_COSINE = np.cos(np.radians(33))
 _FLAT_COSINE = 1 - 5e-7
@@ -29,6 +30,7 @@ def is_machined(shell: Shell) -> bool:
     """Whether much of the surface is exactly flat, and there are sharp edges."""
     sharp = shell.bends < _CREASE_COSINE
     flat = ((shell.bends > _FLAT_COSINE) & (shell.twins >= 0)).reshape(-1, 3).any(axis=1)
+    flat |= (shell.twins < 0).reshape(-1, 3).all(axis=1)
     flat_share = shell.areas[flat].sum() / shell.areas.sum()
     has_edges = shell.lengths[sharp].sum() > 2 * shell.size
     return bool(flat_share > 0.98 or sharp.mean() > 0.6 or (flat_share > 0.3 and has_edges))
@@ -63,7 +65,7 @@ def ends_of(shell: Shell, edges: Ints) -> tuple[Ints, Ints]:
 
 def bulge(along: Floats, start_normals: Floats, end_normals: Floats) -> Floats:
     """From an edge's middle to that of the cubic which meets the normals at its ends."""
-    start, end = dot(along, start_normals)[:, None], dot(along, end_normals)[:, None]
+    start, end = dots(along, start_normals)[:, None], dots(along, end_normals)[:, None]
     return (end * end_normals - start * start_normals) / 8
 
 
@@ -96,7 +98,7 @@ def inflate(shell: Shell) -> Shell:
     """Move vertices out by about as much as subdivision will draw them in, so detail is kept."""
     shrinkage = shell.vertices - shell.sliding.smooth(shell.vertices, step=0.5)
     return shell.moved(
-        shell.vertices + 0.7 * dot(shrinkage, shell.normals)[:, None] * shell.normals
+        shell.vertices + 0.7 * dots(shrinkage, shell.normals)[:, None] * shell.normals
     )
 
 
@@ -105,21 +107,21 @@ def round_facets(shell: Shell, most_faces: int) -> Shell:
     fans = find_fans(np.where(rails_of(shell, creases=True), -1, shell.twins))
     # Weighted by area, a large flat face keeps its normal beside a narrow fillet.
     weighted = np.repeat(shell.face_normals * shell.areas[:, None], 3, axis=0)
-    normals = rows(unit(sum_by(fans, weighted * _corner_angles(shell)[:, None])), fans)
+    normals = rows(units(sum_by(fans, weighted * _corner_angles(shell)[:, None])), fans)
     for _ in range(4):
         onward = normals.reshape(-1, 3, 3)[:, [1, 2, 0]].reshape(-1, 3)
         start, end = rows(shell.vertices, shell.faces.ravel()), rows(shell.vertices, shell.heads)
         bulges = bulge(end - start, normals, onward)
         edges, twins = shell.edges, shell.twins[shell.edges]
         here, there = bulges[edges], np.where(twins[:, None] < 0, 0, bulges[twins])
-        agreement = np.maximum(dot(unit(here), unit(there)), 0)
+        agreement = np.maximum(dots(units(here), units(there)), 0)
         offsets = (here + there) / (1 + agreement[:, None])
-        curved = length(offsets) > _CURVE_TOLERANCE * shell.size
+        curved = lengths(offsets) > _CURVE_TOLERANCE * shell.size
         if not curved.any() or len(shell.faces) + 2 * curved.sum() > most_faces:
             break
         middles = (start[edges] + end[edges]) / 2 + offsets
         shell, places = split_edges(shell, edges[curved], middles[curved])
-        slots = np.hstack([normals.reshape(-1, 3, 3), unit(normals + onward).reshape(-1, 3, 3)])
+        slots = np.hstack([normals.reshape(-1, 3, 3), units(normals + onward).reshape(-1, 3, 3)])
         normals = rows(slots.reshape(-1, 3), places.ravel())
     return shell
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from inkglass.arrays import Bytes, Floats, Ints, Mask
-from inkglass.ink.cleaning.shell import Shell, unit
-from inkglass.jit import kernel
+from inkglass.arrays import Bytes, Floats, Mask
+from inkglass.ink.cleaning.shell import Shell
+from inkglass.ink.height_map import height_map
+from inkglass.ink.vectors import units
 
 _MOST_SAMPLES = 32_000  # OpenCV remaps no longer a row.
 
@@ -38,20 +39,12 @@ class Frame:
 def axes_facing(front: Floats, up: Floats) -> Floats:
     right = np.cross(up, front)
     axes = np.array([right, np.cross(front, right), front], float)
-    return unit(axes)
+    return units(axes)
 
 
 def axes_along(front: Floats) -> Floats:
     """Any axes with this front."""
     return axes_facing(front, np.eye(3)[np.abs(front).argmin()])
-
-
-def turn(axis: int, radians: float) -> Floats:
-    """Axes turned anticlockwise about one of themselves."""
-    axes, a, b = np.eye(3), (axis + 1) % 3, (axis + 2) % 3
-    axes[a, a] = axes[b, b] = np.cos(radians)
-    axes[a, b], axes[b, a] = np.sin(radians), -np.sin(radians)
-    return axes
 
 
 def blur(values: Floats, sigma_px: float) -> Floats:
@@ -86,22 +79,19 @@ class Relief:
         screen = frame.local(shell.vertices)
         screen *= np.array([pixels_per_unit, -pixels_per_unit, 1], np.float32)
         screen += np.array([columns // 2, rows // 2, 0], np.float32)
-        heights = np.full((rows, columns), -np.inf, np.float32)
-        picture = np.full_like(heights, np.nan)
-        values = np.zeros(len(screen), np.float32) if tones is None else tones.astype(np.float32)
-        _rasterise(screen, shell.faces, values, float(reach), heights, picture)
+        heights, picture = height_map(screen, shell.faces, (rows, columns), tones, reach)
         heights[np.isinf(heights)] = np.nan
         return Relief(heights, None if tones is None else picture, pixels_per_unit)
 
     @property
     def xs(self) -> Floats:
         columns = self.heights.shape[1]
-        return (np.arange(columns, dtype=float) - columns // 2) / self.pixels_per_unit
+        return np.asarray((np.arange(columns) - columns // 2) / self.pixels_per_unit)
 
     @property
     def ys(self) -> Floats:
         rows = len(self.heights)
-        return np.linspace(rows // 2, -(rows // 2), rows) / self.pixels_per_unit
+        return np.asarray((rows // 2 - np.arange(rows)) / self.pixels_per_unit)
 
     def sample(self, image: Floats, x: Floats, y: Floats) -> Floats:
         """Interpolate an image of this size at places in the frame. NaN outside it."""
@@ -132,29 +122,3 @@ class Relief:
         if self.tones is None:
             return None
         return np.nan_to_num(255 * blur(self.tones, 0.7), nan=128).astype(np.uint8)
-
-
-@kernel
-def _rasterise(
-    screen: Floats, faces: Ints, values: Floats, reach: float, heights: Floats, picture: Floats
-) -> None:
-    for face in range(len(faces)):
-        a, b, c = faces[face, 0], faces[face, 1], faces[face, 2]
-        ax, bx, cx = screen[a, 0], screen[b, 0], screen[c, 0]
-        ay, by, cy = screen[a, 1], screen[b, 1], screen[c, 1]
-        left = int(np.ceil(max(min(ax, min(bx, cx)), np.float32(0))))
-        right = int(np.floor(min(max(ax, max(bx, cx)), np.float32(heights.shape[1] - 1))))
-        top = int(np.ceil(max(min(ay, min(by, cy)), np.float32(0))))
-        bottom = int(np.floor(min(max(ay, max(by, cy)), np.float32(heights.shape[0] - 1))))
-        area = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax)
-        for row in range(top, bottom + 1):
-            for column in range(left, right + 1):
-                u = ((column - ax) * (cy - ay) - (row - ay) * (cx - ax)) / area
-                v = ((bx - ax) * (row - ay) - (by - ay) * (column - ax)) / area
-                if u >= -1e-4 and v >= -1e-4 and u + v <= 1.0001:
-                    z = (1 - u - v) * screen[a, 2] + u * screen[b, 2] + v * screen[c, 2]
-                    if z > heights[row, column] and -reach < z < reach:
-                        heights[row, column] = z
-                        picture[row, column] = (
-                            (1 - u - v) * values[a] + u * values[b] + v * values[c]
-                        )

@@ -13,7 +13,8 @@ from inkglass.arrays import Floats, Ints
 from inkglass.ink.cleaning import refinement
 from inkglass.ink.cleaning.collapsing import collapse
 from inkglass.ink.cleaning.refinement import edge_middles, ends_of
-from inkglass.ink.cleaning.shell import Shell, dot, rows, unit
+from inkglass.ink.cleaning.shell import Shell, rows
+from inkglass.ink.vectors import dots, units
 
 Spacing = Callable[[Floats], Floats]
 """The wanted length of edges at each of these points, in any unit."""
@@ -61,13 +62,13 @@ def relax(shell: Shell, rounds: int) -> Shell:
     """
     around, inner = shell.neighbours, ~shell.touching(shell.twins < 0)
     for _ in range(rounds):
-        points, normals = shell.vertices, unit(around.smooth(shell.normals, step=0.3))
+        points, normals = shell.vertices, units(around.smooth(shell.normals, step=0.3))
         mean_point, mean_normal = around.smooth(points, step=1), around.smooth(normals, step=1)
         slide = mean_point - points
-        slide -= dot(slide, normals)[:, None] * normals
-        place = points + slide * (0.5 * dot(mean_normal, normals) ** 8)[:, None]
-        lift = around.smooth(dot(points, normals), step=1) - dot(place, mean_normal)
-        lift += dot(mean_point - place, normals)
+        slide -= dots(slide, normals)[:, None] * normals
+        place = points + slide * (0.5 * dots(mean_normal, normals) ** 8)[:, None]
+        lift = around.smooth(dots(points, normals), step=1) - dots(place, mean_normal)
+        lift += dots(mean_point - place, normals)
         move = place + 0.35 * lift[:, None] * normals - points
         shell = shell.moved(points + move * inner[:, None])
     return shell
@@ -89,8 +90,8 @@ def flip_edges(shell: Shell, creases: bool, rounds: int = 2) -> Shell:
         least_cosine = 0.9995 if creases else 0.9
         # A triangle with no area has no normal to keep.
         flat = np.minimum(cotangents[edges], cotangents[twins]) < -300
-        flat |= dot(*rows(shell.face_normals, np.stack([edges, twins]) // 3)) > least_cosine
-        flat &= dot(unit(first), unit(second)) > least_cosine
+        flat |= dots(*rows(shell.face_normals, np.stack([edges, twins]) // 3)) > least_cosine
+        flat &= dots(units(first), units(second)) > least_cosine
         existing = np.sort(_edge_keys(*ends_of(shell, shell.edges)))
         wanted = _edge_keys(quads[2], quads[3])
         flat &= existing[np.searchsorted(existing, wanted) % len(existing)] != wanted

@@ -3,8 +3,9 @@
 import numpy as np
 
 from inkglass.arrays import Floats, Ints, Mask
-from inkglass.ink.cleaning.shell import Shell, bounds, dot, rows, sum_by
+from inkglass.ink.cleaning.shell import Shell, bounds, rows, sum_by
 from inkglass.ink.cleaning.topology import find_parts, find_twins
+from inkglass.ink.vectors import dots
 
 _GRID_BITS = 21
 
@@ -56,7 +57,7 @@ def _facing_inwards(shell: Shell, parts: Ints) -> Mask:
     """A part should enclose a positive volume. One too flat to tell follows the largest."""
     areas = np.bincount(parts, shell.areas) + 1e-30
     middles = sum_by(parts, shell.centres * shell.areas[:, None]) / areas[:, None]
-    heights = dot(shell.centres - rows(middles, parts), shell.face_normals)
+    heights = dots(shell.centres - rows(middles, parts), shell.face_normals)
     bulges = np.bincount(parts, heights * shell.areas) / areas**1.5
     borders = np.bincount(np.repeat(parts, 3), shell.lengths * (shell.twins < 0))
     closed = borders < 0.5 * np.sqrt(areas)

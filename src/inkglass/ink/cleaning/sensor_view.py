@@ -10,8 +10,8 @@ import numpy as np
 
 from inkglass.arrays import Floats, Mask
 from inkglass.ink.cleaning.relief import Frame, Relief, axes_along, axes_facing, blur
-from inkglass.ink.cleaning.shell import Shell, bounds, length, unit
-from inkglass.ink.vectors import ease
+from inkglass.ink.cleaning.shell import Shell, bounds
+from inkglass.ink.vectors import ease, lengths, units
 
 CELLS_ACROSS = 112
 PIXELS = 3  # Across a cell.
@@ -33,15 +33,15 @@ class Sensor:
     def facing(shell: Shell, towards: Floats, place: Floats | None, head: Frame | None) -> "Sensor":
         """At `place`, or far away `towards`. It moves round to the front of a turned head."""
         origin, near_side = np.mean(bounds(shell.vertices), axis=0), 0.0
-        towards = towards if place is None else unit(place - origin)
+        towards = towards if place is None else units(place - origin)
         axes = axes_along(towards)
         if head and abs(yaw := towards @ head.axes[0]) > _LEAST_TURN:
             right = head.axes[0]
-            front = unit(towards - yaw * right + abs(yaw) * head.axes[2])
+            front = units(towards - yaw * right + abs(yaw) * head.axes[2])
             axes, near_side = axes_facing(front, np.cross(front, right)), np.sign(yaw)
             origin = origin - ((origin - head.origin) @ right) * right
         frame = Frame(origin, axes, shell.size / CELLS_ACROSS)
-        distance = np.inf if place is None else float(length(place - origin)) / frame.scale
+        distance = np.inf if place is None else float(lengths(place - origin)) / frame.scale
         return Sensor(frame, max(distance, CELLS_ACROSS), near_side)
 
     def seen(self, points: Floats) -> Floats:
@@ -113,13 +113,13 @@ class SensorView:
 def sight_line(shell: Shell) -> Floats | None:
     """The direction from which all of a surface can be seen, if there is one."""
     mean = shell.areas @ shell.face_normals / shell.areas.sum()
-    if length(mean) < 0.55:
+    if lengths(mean) < 0.55:
         return None
     calm = shell.moved(shell.neighbours.smooth(shell.vertices, 4))
-    normals, towards = calm.normals[:: len(calm.vertices) // 5000 + 1], unit(mean)
+    normals, towards = calm.normals[:: len(calm.vertices) // 5000 + 1], units(mean)
     for step in range(40):  # Lean towards whatever is nearly turned away.
         pull = ease(normals @ towards, 0.35, 0) * ease(normals @ towards, -0.5, -0.2)
-        towards = unit(towards + pull @ normals / (pull.sum() + 1) / (4 + step))
+        towards = units(towards + pull @ normals / (pull.sum() + 1) / (4 + step))
     return towards if np.mean(normals @ towards < 0.05) < 0.03 else None
 
 

@@ -9,22 +9,10 @@ from numpy.typing import NDArray
 
 from inkglass.arrays import Floats, Ints, Mask
 from inkglass.ink.cleaning.topology import Neighbours, find_fans, find_twins, heads
+from inkglass.ink.vectors import dots, lengths, units
 from inkglass.jit import kernel
 
 Number = TypeVar("Number", bound=np.generic)
-
-
-def dot(a: Floats, b: Floats) -> Floats:
-    products: Floats = np.einsum("...i,...i->...", a, b)
-    return products
-
-
-def length(vectors: Floats) -> Floats:
-    return np.sqrt(dot(vectors, vectors))
-
-
-def unit(vectors: Floats) -> Floats:
-    return vectors / np.maximum(length(vectors), 1e-20)[..., None]
 
 
 def rows(table: NDArray[Number], indices: Ints) -> NDArray[Number]:
@@ -139,21 +127,21 @@ class Shell:
 
     @cached_property
     def areas(self) -> Floats:
-        return length(self._measures[0]) / 2
+        return lengths(self._measures[0]) / 2
 
     @cached_property
     def face_normals(self) -> Floats:
-        return unit(self._measures[0])
+        return units(self._measures[0])
 
     @cached_property
     def normals(self) -> Floats:
-        return unit(self._measures[2])
+        return units(self._measures[2])
 
     @cached_property
     def bends(self) -> Floats:
         """(3F,) the cosine between the normals across each half-edge, and 1 at a border."""
         across = rows(self.face_normals, self.twins // 3).reshape(-1, 3, 3)
-        return np.where(self.twins < 0, 1, dot(across, self.face_normals[:, None]).ravel())
+        return np.where(self.twins < 0, 1, dots(across, self.face_normals[:, None]).ravel())
 
     @cached_property
     def centres(self) -> Floats:

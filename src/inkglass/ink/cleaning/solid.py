@@ -9,7 +9,7 @@ finds true contours, and fades out where the guess runs too far or the scan was 
 Lengths are in the cells of `sensor_view`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -19,8 +19,8 @@ from inkglass.ink.cleaning.nets import surface_net
 from inkglass.ink.cleaning.refinement import subdivide
 from inkglass.ink.cleaning.relief import Frame, Relief, blur
 from inkglass.ink.cleaning.sensor_view import PIXELS, Flaws, Sensor, SensorView, distance_to
-from inkglass.ink.cleaning.shell import Shell, dot
-from inkglass.ink.vectors import ease
+from inkglass.ink.cleaning.shell import Shell
+from inkglass.ink.vectors import dots, ease
 
 _LOST_RIM = 0.7
 _SKIN = 3.0  # How deep behind the scan the subject is sure to be solid.
@@ -34,14 +34,20 @@ class _Subject:
     farthest_guess: float
 
 
-_OBJECT = _Subject(Flaws(inlet=0.02, hole=0.08, wiggle=0.004), least_slope=0, farthest_guess=50)
+_OBJECT = _Subject(Flaws(inlet=0.02, hole=0.08, wiggle=0.004), least_slope=0.45, farthest_guess=50)
 _HEAD = _Subject(Flaws(inlet=0.04, hole=0.25, wiggle=0.013), least_slope=0.45, farthest_guess=56)
 _FACE_ALONE = _Subject(Flaws(inlet=0.1, hole=0.3, wiggle=0.035), least_slope=0.5, farthest_guess=20)
 
 
-def solidify(shell: Shell, sensor: Sensor, cuts: Floats, head: Frame | None) -> Shell:
-    """Near the (N, 3) points `cuts`, the scan ends but the subject goes on."""
-    subject, cores = _OBJECT, np.empty((0, 4, 3))
+def solidify(
+    shell: Shell, sensor: Sensor, cuts: Floats, head: Frame | None, uncropped: bool
+) -> Shell:
+    """Near the (N, 3) points `cuts`, the scan ends but the subject goes on.
+
+    An `uncropped` object is all that the sensor saw, so its other borders are silhouettes.
+    """
+    subject = replace(_OBJECT, least_slope=0) if uncropped else _OBJECT
+    cores: Floats = np.empty((0, 4, 3))
     if head:
         on_head = head.local(shell.vertices)
         if on_head[:, 1].max() > 1.3:
@@ -92,7 +98,7 @@ def _heights_within(relief: Relief, ellipsoid: Floats) -> tuple[Floats, Floats]:
     x, y = np.meshgrid(relief.xs, relief.ys)
     starts, ray = (np.dstack([x, y, 0 * x]) - ellipsoid[0]) @ ball_from_view, ball_from_view[2]
     middle = -(starts @ ray) / (ray @ ray)
-    half = np.sqrt(np.maximum(middle**2 + (1 - dot(starts, starts)) / (ray @ ray), 0))
+    half = np.sqrt(np.maximum(middle**2 + (1 - dots(starts, starts)) / (ray @ ray), 0))
     return np.where(half > 0, middle - half, np.inf), middle + half
 
 
