@@ -1,8 +1,10 @@
+import io
+import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageCms
 from sample_panel import grid_panel
 
 from inkglass.cli import main
@@ -77,6 +79,9 @@ def test_the_built_in_catalogue_has_a_row_for_each_family():
         ("glass photo.png --preset gothic", "not one of default, classic"),
         ("glass photo.png --library nowhere", "no such folder"),
         ("glass a.panel --environment moon", "not one of daylight"),
+        ("glass photo.png --size 5000 -o a.png -o a.html", "at most 4096"),
+        ("glass photo.png --frames 900 -o a.gif", "at most 468 frames"),
+        ("glass photo.png --pieces 5001", "pieces"),
         ("library --family stone", "not one of cathedral"),
     ],
 )
@@ -86,3 +91,32 @@ def test_bad_input_gets_one_line_and_writes_nothing(arguments, message, capsys):
     assert run(*arguments.split()) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line and set(Path().rglob("*")) == before
+
+
+def test_no_output_tells_where_or_how_its_photo_was_taken(tmp_path):
+    exif = Image.Exif()
+    exif[0x010F], exif[0x8825] = "secret maker", {1: "N", 2: (51.0, 30.0, 0.0), 18: "secret datum"}
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    Path("secret place").mkdir()
+    source = tmp_path / "secret place/secret.jpg"
+    for path in source, "sheets/e.jpg":
+        Image.open("photo.png").save(path, exif=exif, comment="secret", icc_profile=profile)
+    flags = "--pieces", 12, "--library", tmp_path / "sheets"
+    outputs = [
+        f"-o=out/a.{e}" for e in ("png", "jpg", "svg", "html", "glb", "gif", "webp", "panel")
+    ]
+    more = "--size", 64, "--frames", 2, "--environment", source
+    assert run("glass", source, *flags, *more, *outputs) == 0
+    assert run("pattern", source, *flags, *(f"-o=out/b.{e}" for e in ("pdf", "dxf", "csv"))) == 0
+    with zipfile.ZipFile("out/a.panel") as archive:
+        archive.extractall("out")
+    for path in Path("out").iterdir():
+        for trace in b"secret", b"Exif\0\0", bytes(tmp_path):
+            assert trace not in path.read_bytes()
+        if path.suffix in (".png", ".jpg", ".gif", ".webp"):
+            assert not {"exif", "icc_profile", "xmp", "comment"} & set(Image.open(path).info)
+
+
+def test_a_notebook_shows_a_panel_lit():
+    picture = np.asarray(Image.open(io.BytesIO(grid_panel()._repr_png_())))
+    assert picture.shape == (600, 800, 3) and picture[100, 100].argmax() == 0

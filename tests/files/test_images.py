@@ -2,6 +2,7 @@ import struct
 import zlib
 
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image
 
@@ -75,3 +76,44 @@ def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(tmp_path):
         scratch.write_text("half")
         raise KeyboardInterrupt
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_huge_image_is_shrunk_in_strips_that_join_up(tmp_path, monkeypatch):
+    picture = Image.fromarray(np.tile(PIXELS, (9, 7, 1))[:53]).quantize(16)
+    picture.save(tmp_path / "a.png", transparency=3)
+    expected = Image.open(tmp_path / "a.png").convert("RGBA").reduce(4)
+    monkeypatch.setattr("inkglass.files.images._STRIP_PIXELS", 600)
+    assert np.array_equal(read_image(tmp_path / "a.png", enough_pixels=200), expected)
+
+
+@pytest.mark.parametrize("ending", ["jpg", "tiff", "webp", "heic", "avif"])
+def test_each_format_is_turned_upright_once(tmp_path, ending):
+    pillow_heif.register_heif_opener()
+    upright = np.uint8([[0, 80, 160], [240, 200, 40]]).repeat(32, 0).repeat(32, 1)
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    stored = Image.fromarray(np.rot90(upright)).convert("RGB")
+    stored.save(tmp_path / f"a.{ending}", exif=exif.tobytes())
+    assert np.abs(read_image(tmp_path / f"a.{ending}")[..., 1] - upright.astype(int)).mean() < 3
+
+
+def test_damaged_exif_does_not_spoil_a_photo(tmp_path):
+    Image.fromarray(PIXELS).save(tmp_path / "a.png", exif=b"Exif\0\0not a TIFF header")
+    assert np.array_equal(read_image(tmp_path / "a.png"), PIXELS)
+
+
+def test_postscript_is_never_run(tmp_path):
+    Image.fromarray(PIXELS).save(tmp_path / "a.jpg", "EPS")
+    with pytest.raises(InkglassError, match="not an image"):
+        read_image(tmp_path / "a.jpg")
+
+
+def test_every_real_format_opens(shared):
+    pictures = {path.name: read_image(path) for path in (shared / "data/formats").iterdir()}
+    upright = pictures["exif_orientation_1.jpg"].astype(int)
+    for n in range(2, 9):
+        assert np.abs(pictures[f"exif_orientation_{n}.jpg"] - upright).mean() < 4
+    assert pictures["iphone13_display_p3.heic"].shape == (4032, 3024, 3)
+    assert pictures["linear_rec2020_16bit.png"].mean() > 170
+    assert pictures["cmyk.jpg"][:40].mean(axis=(0, 1)).argmax() == 2  # the sky
+    assert pictures["pngsuite_tbbn3p08.png"][0, 0, 3] == 0

@@ -1,4 +1,8 @@
 import json
+import random
+import struct
+import tracemalloc
+import warnings
 import zipfile
 from dataclasses import fields
 from pathlib import Path
@@ -12,10 +16,18 @@ from sample_panel import BLUE, PAINT, RED, grid_panel
 from inkglass.errors import InkglassError
 from inkglass.glass.panel import Metal, Paint, Panel, Piece, Seam, Wash
 from inkglass.glass.panel_file import read_panel
+from inkglass.glass.pattern.writer import write_pattern
+from inkglass.glass.window.output import save_window
+from inkglass.glass.window.settings import OutputSettings
 
 PHOTO = np.uint8(np.indices((30, 40, 3)).sum(axis=0) * 3)
 PANEL = grid_panel(
-    bulge_mm=17.3, paint=PAINT, photo=PHOTO, unit="in", metal=Metal("came", 5, 8, 1.6)
+    bulge_mm=17.3,
+    paint=PAINT,
+    photo=PHOTO,
+    unit="in",
+    metal=Metal("came", 5, 8, 1.6),
+    photo_box=(0.1, 0, 0.9, 1),
 )
 
 
@@ -108,3 +120,94 @@ def test_a_cut_off_file_is_refused(data, tmp_path_factory):
     path.write_bytes(whole[: data.draw(st.integers(0, len(whole) - 1))])
     with pytest.raises(InkglassError, match=r"empty|cut off"):
         read_panel(path)
+
+
+@pytest.mark.parametrize(
+    ("text", "method", "stated_size", "cause"),
+    [
+        (b" " * 1000, zipfile.ZIP_DEFLATED, 2**31, "limit of 100 MB"),
+        (b" " * 50_000_000, zipfile.ZIP_DEFLATED, 1000, "CRC"),
+        (b" " * 1000, zipfile.ZIP_BZIP2, 1000, "repacked"),
+        (b"[]," * 10**6, zipfile.ZIP_DEFLATED, 3 * 10**6, "values"),
+        (b"[" * 10**5, zipfile.ZIP_DEFLATED, 10**5, "not a readable panel"),
+    ],
+    ids=["huge", "lying", "bzip2", "many values", "deep"],
+)
+def test_a_small_file_cannot_ask_for_much_memory(text, method, stated_size, cause, tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.panel", "w", method) as archive:
+        archive.writestr("panel.json", text)
+    data = bytearray((tmp_path / "a.panel").read_bytes())
+    struct.pack_into("<I", data, data.rindex(b"PK\x01\x02") + 24, stated_size)
+    (tmp_path / "a.panel").write_bytes(data)
+    tracemalloc.start()
+    try:
+        with pytest.raises(InkglassError, match=cause):
+            read_panel(tmp_path / "a.panel")
+        assert tracemalloc.get_traced_memory()[1] < 20_000_000
+    finally:
+        tracemalloc.stop()
+
+
+ODD_VALUES = [
+    0,
+    1,
+    -1,
+    2,
+    11,
+    0.5,
+    1e-9,
+    99,
+    250,
+    -300,
+    9e4,
+    2**31,
+    None,
+    "",
+    "a\0<&",
+    [],
+    {},
+    True,
+]
+
+
+def mutate(index, chance):
+    """Change, drop or repeat one value, at any depth."""
+    holder, key = (
+        index,
+        chance.choices(list(index), [len(str(v)) ** 0.5 for v in index.values()])[0],
+    )
+    while isinstance(holder[key], dict | list) and holder[key] and chance.random() < 0.97:
+        holder = holder[key]
+        key = chance.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+    action = chance.random()
+    if action < 0.08:
+        del holder[key]
+    elif action < 0.16 and isinstance(holder, list):
+        holder.insert(key, chance.choice(holder))
+    else:
+        holder[key] = chance.choice(ODD_VALUES[:11] if action < 0.85 else ODD_VALUES)
+
+
+def fuzz(seed, folder):
+    """Whether a mutated panel opened. It must be refused clearly, or serve for every output."""
+    chance, path = random.Random(seed), folder / "a.panel"
+    PANEL.save(path)
+    if seed % 8:
+        edit(path, lambda index: [mutate(index, chance) for _ in range(1 + seed % 2)])
+    else:
+        data = bytearray(path.read_bytes())
+        data[chance.randrange(len(data))] ^= 1 << chance.randrange(8)
+        path.write_bytes(data)
+    try:
+        panel = read_panel(path)
+        with warnings.catch_warnings(action="ignore"):
+            for ending in "png", "svg", "glb", "panel":
+                save_window(panel, folder / f"b.{ending}", None, OutputSettings(size=64))
+            write_pattern(panel, folder / f"c.{chance.choice(['pdf', 'svg', 'csv'])}")
+    except InkglassError:
+        return False
+    return True
+
+
+def test_a_mutated_panel_is_refused_or_usable(tmp_path):
+    assert 5 < sum(fuzz(seed, tmp_path) for seed in range(60)) < 55

@@ -28,6 +28,9 @@ class Job(ABC):
     def output_endings(self) -> Sequence[str]:
         """The default comes first."""
 
+    def check(self, target: Path) -> None:  # noqa: B027
+        """Refuse settings that cannot make such a file, before any input is read."""
+
     def side_files(self) -> dict[str, Path]:
         """The files and folders that are read for every input."""
         return {}

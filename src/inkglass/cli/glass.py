@@ -23,14 +23,19 @@ class WindowJob(PanelJob):
     def output_endings(self) -> Sequence[str]:
         return WINDOW_ENDINGS
 
+    def check(self, target: Path) -> None:
+        (self.picture or OutputSettings()).resolved(target)
+
     def side_files(self) -> dict[str, Path]:
         scene = Path(self.lighting.environment)
         return super().side_files() | ({"environment": scene} if scene.suffix else {})
 
     def run(self, source: Path, targets: list[Path], files: Mapping[str, Path]) -> Written:
         from inkglass.glass.window.output import save_window
+        from inkglass.glass.window.scenes import load_scene
 
         environment = str(files.get("environment", self.lighting.environment))
+        load_scene(environment)  # A misspelt one should not cost a design.
         panel = self.load(source, files)
         for target in targets:
             save_window(panel, target, self.lighting.replace(environment=environment), self.picture)

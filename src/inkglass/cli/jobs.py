@@ -80,6 +80,8 @@ def run_job(
     replacing = any(Path(output).is_file() for output in outputs or ())
     read = [source, *job.side_files().values(), *(job.companions(source) if replacing else ())]
     targets = plan_targets(stem_for(source), outputs, endings, read, chosen)
+    for target in targets:
+        job.check(target)
     if options.scheduler:
         return _run_batch(job, inputs, outputs, chosen, options, targets)
     try:
@@ -115,6 +117,8 @@ def _run_batch(
     for output in () if targets else outputs or ():
         if not _is_folder(output) and (Path(output).suffix or Path(output).exists()):
             raise InkglassError(f"{inputs[0]}: several inputs need a folder to go in, not {output}")
+    for ending in endings:
+        job.check(Path(f"each{ending}"))
     folders = [Path(output) for output in outputs or ["."]]
     counts: Counter[str] = Counter()
     with showing_progress():

@@ -11,11 +11,10 @@ import inkglass
 from inkglass.batch.job import Job, Written
 from inkglass.cli.jobs import BatchOptions, Outputs, run_job
 from inkglass.ink.export.settings import PlotterSettings
-from inkglass.ink.output import portrait_endings, save_portrait
+from inkglass.ink.output import check_portrait, portrait_endings, save_portrait
 from inkglass.ink.styles import Style, load_style
 from inkglass.ink.surface.settings import SurfaceSettings
 from inkglass.ink.view import View
-from inkglass.limits import check_output_size
 from inkglass.settings import given
 
 
@@ -38,6 +37,9 @@ class PortraitJob(Job):
 
     def output_endings(self) -> Sequence[str]:
         return portrait_endings(self.frames, self.plot is not None)
+
+    def check(self, target: Path) -> None:
+        check_portrait([target], self.size, self.frames, self.plot is not None)
 
     def side_files(self) -> dict[str, Path]:
         return self.files
@@ -100,8 +102,6 @@ def portrait(
         focal: A depth image's focal length, in pixels.
         color: A picture that lines up with a range or depth image.
     """
-    if size is not None:
-        check_output_size(size)
     chosen = load_style(style).replace(**given(look))
     job = PortraitJob(
         files={role: path for role, path in (("intrinsics", intrinsics), ("color", color)) if path},

@@ -2,20 +2,38 @@
 
 import io
 import math
+import struct
+import zlib
 from typing import IO
 
 import numpy as np
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from inkglass.arrays import Bytes, Floats, Ints
 from inkglass.errors import InkglassError
 from inkglass.files.inputs import PathLike, reading
 from inkglass.files.outputs import output_format, writing
-from inkglass.limits import MAX_IMAGE_PIXELS
+from inkglass.limits import MAX_IMAGE_PIXELS, image_too_large
 
 ImageSource = PathLike | Image.Image | Floats | Ints
 PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp")
 PHOTO_ENDINGS = (*PICTURE_ENDINGS, ".heic", ".heif", ".avif", ".tif", ".tiff", ".bmp", ".gif")
+# Not all that Pillow knows: for an EPS file it would run Ghostscript, whatever the file's name.
+_FORMATS = (
+    "JPEG",
+    "PNG",
+    "WEBP",
+    "HEIF",
+    "AVIF",
+    "TIFF",
+    "BMP",
+    "GIF",
+    "PPM",
+    "JPEG2000",
+    "PSD",
+    "TGA",
+)
+_STRIP_PIXELS = 4_000_000
 
 
 def read_image(source: ImageSource, *, enough_pixels: int | None = None) -> Bytes:
@@ -27,6 +45,8 @@ def read_image(source: ImageSource, *, enough_pixels: int | None = None) -> Byte
     if isinstance(source, np.ndarray):
         return _as_srgb(_from_array(source), enough_pixels)
     if isinstance(source, Image.Image):
+        if not source.width * source.height:
+            raise InkglassError("the image has no pixels")
         return _as_srgb(source, enough_pixels)
     with reading(source, "image") as path, open_image(path) as image:
         if enough_pixels:
@@ -41,16 +61,15 @@ def open_image(path: PathLike | IO[bytes]) -> Image.Image:
 
     pillow_heif.register_heif_opener()
     Image.MAX_IMAGE_PIXELS = MAX_IMAGE_PIXELS
-    too_large = InkglassError(f"the image is over the limit of {MAX_IMAGE_PIXELS // 10**6} MP")
     try:
-        image = Image.open(path)
+        image = Image.open(path, formats=_FORMATS)
     except UnidentifiedImageError:
         raise InkglassError("not an image, or cut off before its first pixel") from None
     except Image.DecompressionBombError:
-        raise too_large from None
+        raise image_too_large() from None
     if image.width * image.height > MAX_IMAGE_PIXELS:
         image.close()
-        raise too_large
+        raise image_too_large()
     return image
 
 
@@ -68,20 +87,45 @@ def _from_array(array: Floats | Ints) -> Image.Image:
 
 
 def _as_srgb(image: Image.Image, enough_pixels: int | None) -> Bytes:
-    profile = image.info.get("icc_profile")
-    image = ImageOps.exif_transpose(image)
-    if image.mode.startswith("I"):  # Pillow's own conversion clips 16-bit grey to white.
-        image = _from_array(np.asarray(image).astype(np.uint16))
-    elif image.mode == "F":
-        image = _from_array(np.asarray(image))
-    if image.mode != "CMYK":
-        colour = "L" if Image.getmodebase(image.mode) == "L" else "RGB"
-        image = image.convert(colour + "A" if image.has_transparency_data else colour)
-    if enough_pixels:
-        image = image.reduce(max(1, math.isqrt(image.width * image.height // enough_pixels)))
+    image.load()  # A TIFF turns itself upright as it loads.
+    profile, orientation = image.info.get("icc_profile"), _orientation(image)
+    factor = max(1, math.isqrt(image.width * image.height // enough_pixels)) if enough_pixels else 1
+    # A strip at a time, so that a huge image is never held twice.
+    rows = factor * max(1, _STRIP_PIXELS // (factor * image.width))
+    boxes = [(0, y, image.width, min(y + rows, image.height)) for y in range(0, image.height, rows)]
+    strips = [_eight_bit(image.crop(box)).reduce(factor) for box in boxes]
+    image = Image.new(strips[0].mode, (strips[0].width, sum(each.height for each in strips)))
+    for number, strip in enumerate(strips):
+        image.paste(strip, (0, number * rows // factor))
+    image.getexif()[ExifTags.Base.Orientation] = orientation
+    ImageOps.exif_transpose(image, in_place=True)
     alpha = np.asarray(image.getchannel("A")) if image.has_transparency_data else None
     rgb = np.array(_apply_profile(image.convert(image.mode.removesuffix("A")), profile))
     return rgb if alpha is None or alpha.min() == 255 else np.dstack([rgb, alpha])
+
+
+def _orientation(image: Image.Image) -> int:
+    try:
+        return int(image.getexif().get(ExifTags.Base.Orientation, 1)) % 16
+    except (SyntaxError, ValueError, TypeError, OSError, struct.error):
+        return 1  # Viewers show a photo whose EXIF is damaged as it is stored.
+
+
+def _eight_bit(image: Image.Image) -> Image.Image:
+    """As L, LA, RGB, RGBA or CMYK."""
+    if image.mode.startswith("I"):  # Pillow's own conversion clips 16-bit grey to white.
+        levels = np.asarray(image)
+        if levels.min() < 0 or levels.max() > 65535:
+            raise InkglassError("its levels are signed or 32-bit; save it with 8 or 16 bits")
+        grey = _from_array(levels.astype(np.uint16))
+        if "transparency" in image.info:
+            grey.putalpha(Image.fromarray(levels != image.info["transparency"]))
+        return grey
+    if image.mode == "F":
+        return _from_array(np.asarray(image))
+    colour = "L" if Image.getmodebase(image.mode) == "L" else "RGB"
+    wanted = colour + "A" if image.has_transparency_data else colour
+    return image if image.mode == "CMYK" else image.convert(wanted)
 
 
 def _apply_profile(image: Image.Image, profile: bytes | None) -> Image.Image:
@@ -102,4 +146,4 @@ def write_image(picture: Image.Image, target: PathLike) -> None:
         paper = Image.new("RGBA", picture.size, "white")
         picture = Image.alpha_composite(paper, picture.convert("RGBA")).convert("RGB")
     with writing(target) as scratch:
-        picture.save(scratch, quality=93, subsampling=0, compress_level=2)
+        picture.save(scratch, quality=93, subsampling=0, compress_level=1, compress_type=zlib.Z_RLE)

@@ -27,13 +27,14 @@ VERSION = 1
 _FORMAT = "inkglass panel"
 _INDEX = "panel.json"
 _MAX_UNPACKED_BYTES = 100 * 2**20
-_MAX_PIXELS = 200 * 10**6
+_MAX_VALUES = 1_500_000
+_MAX_PIXELS = 100 * 10**6
 _MAX_CONTROL_POINTS = 500_000
 _MAX_SEAM_LENGTH_MM = 5 * 10**6
 
 _Id = Annotated[int, Field(ge=0, lt=2**31)]
 _Coordinate = Annotated[float, Field(ge=-1e5, le=1e5)]
-_Length = Annotated[float, Field(gt=0, le=1e4)]
+_Length = Annotated[float, Field(ge=1, le=1e4)]
 _Width = Annotated[float, Field(ge=0, le=100)]
 _Point = tuple[_Coordinate, _Coordinate]
 _Polygons = list[Annotated[list[Annotated[list[_Point], Field(min_length=4)]], Field(min_length=1)]]
@@ -51,7 +52,7 @@ class _Seam(Settings):
 class _Piece(Settings):
     id: _Id
     glass: _Id
-    grain_degrees: float
+    grain_degrees: _Coordinate
     sheet_offset_mm: _Point
 
 
@@ -80,7 +81,7 @@ class _Index(Settings):
     seams: list[_Seam]
     trace: _Polygons
     overlays: _Polygons
-    washes: list[_Wash]
+    washes: list[_Wash] = Field(max_length=1000)
     photo: str | None
     photo_box: tuple[Share, Share, Share, Share] = (0, 0, 1, 1)
 
@@ -181,8 +182,16 @@ def _polygons(rings: _Polygons) -> shapely.MultiPolygon:
     return shapely.MultiPolygon([shapely.Polygon(shell, holes) for shell, *holes in rings])
 
 
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    """Never more than its header admits to, which Python can hold to only for these two methods."""
+    member = archive.getinfo(name)
+    _require(member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED), "it is repacked")
+    with archive.open(member) as file:
+        return file.read(member.file_size)
+
+
 def _pixels(archive: zipfile.ZipFile, name: str, mode: str) -> Bytes:
-    return np.array(Image.open(io.BytesIO(archive.read(name))).convert(mode))
+    return np.array(Image.open(io.BytesIO(_member(archive, name)), formats=["PNG"]).convert(mode))
 
 
 def _require(holds: object, fault: str) -> None:
@@ -193,7 +202,9 @@ def _require(holds: object, fault: str) -> None:
 def _read_index(archive: zipfile.ZipFile) -> _Index:
     if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES:
         raise InkglassError(f"it unpacks to over the limit of {_MAX_UNPACKED_BYTES >> 20} MB")
-    text = archive.read(_INDEX) if _INDEX in archive.namelist() else b"{}"
+    text = _member(archive, _INDEX) if _INDEX in archive.namelist() else b"{}"
+    if text.count(b",") + text.count(b"[") + text.count(b"{") > _MAX_VALUES:
+        raise InkglassError(f"it holds over the limit of {_MAX_VALUES} values")
     header = json.loads(text)
     if not isinstance(header, dict) or header.get("format") != _FORMAT:
         raise InkglassError("a ZIP archive, but not a panel file")
@@ -231,7 +242,7 @@ def _check_pictures(archive: zipfile.ZipFile, index: _Index) -> None:
     """Headers are read first, so that a small file cannot ask for a huge amount of memory."""
     names = [name for name in (index.photo, *(wash.opacity for wash in index.washes)) if name]
     _require(len(names) == len(set(names) & set(archive.namelist())), "a picture is missing")
-    pngs = [archive.read(name) for name in names]
+    pngs = [_member(archive, name) for name in names]
     jpegs = [glass.source.jpeg for glass in index.glasses if isinstance(glass.source, Photo)]
     try:
         pictures = [

@@ -14,7 +14,7 @@ from inkglass.ink.drawing import DRAWING_ENDINGS
 from inkglass.ink.export.settings import PlotterSettings
 from inkglass.ink.styles import Style
 from inkglass.ink.view import View
-from inkglass.limits import check_output_size
+from inkglass.limits import check_animation, check_output_size
 
 if TYPE_CHECKING:
     from inkglass.ink.export.plotter import PlotStatistics
@@ -31,9 +31,23 @@ def portrait_endings(frames: int | None, plotter: bool) -> tuple[str, ...]:
         return plot_endings if plotter else (*DRAWING_ENDINGS, *_FILMS)
     if plotter:
         raise InkglassError("a plot cannot be animated: drop --frames or --plotter")
-    if frames < 1:
-        raise InkglassError(f"frames must be 1 or more, not {frames}")
     return ANIMATION_ENDINGS
+
+
+def check_portrait(
+    paths: Sequence[PathLike], size: int | None, frames: int | None, plotter: bool
+) -> list[PathLike]:
+    """Refuse what cannot be written, before any work. Returns the paths that are animations."""
+    check_output_size(_STILL_SIZE if size is None else size)
+    films = []
+    for path in paths:
+        ending = output_format(path, portrait_endings(frames, plotter))
+        if ending in _FILMS or frames is not None:
+            check_animation(
+                ending, _USUAL_FRAMES if frames is None else frames, size or _MOVING_SIZE
+            )
+            films.append(path)
+    return films
 
 
 def save_portrait(
@@ -52,9 +66,7 @@ def save_portrait(
     `size` defaults to 1600 for a still and 800 for an animation. `frames` makes every file a
     turning animation; a ``.gif`` or ``.mp4`` has 60 frames without it.
     """
-    check_output_size(_STILL_SIZE if size is None else size)
-    view, endings = view or View(), portrait_endings(frames, plot is not None)
-    films = [path for path in paths if output_format(path, endings) in _FILMS or frames]
+    view, films = view or View(), check_portrait(paths, size, frames, plot is not None)
     stills = [path for path in paths if path not in films]
     statistics = None
     progress.stage("Drawing")

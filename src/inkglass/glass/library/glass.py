@@ -10,6 +10,8 @@ from pydantic import ConfigDict, Field
 
 from inkglass.settings import Settings
 
+MAX_LETTERS, MAX_PRICE = 300, 1e12
+Words = Annotated[str, Field(max_length=MAX_LETTERS)]
 Level = Annotated[int, Field(ge=0, le=255)]
 Colour = tuple[Level, Level, Level]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -48,14 +50,14 @@ class Photo(Settings):
 class Glass(Settings):
     """Equal glasses compare and hash equal."""
 
-    code: str
+    code: Words
     """Short, stable and unique in its library: what a pattern prints on a piece."""
-    name: str
-    family: str
+    name: Words
+    family: Words
     colour: Colour
     """The sheet's mean sRGB colour against white light."""
     source: Recipe | Photo
     sheet_mm: tuple[SheetSide, SheetSide] = RETAIL_SHEET_MM
     """The sheet as sold: along the grain, and across it."""
-    price: float | None = Field(default=None, ge=0)
+    price: float | None = Field(default=None, ge=0, le=MAX_PRICE)
     """Of one sheet, in the catalogue's currency."""

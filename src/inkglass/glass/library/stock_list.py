@@ -12,6 +12,7 @@ import charset_normalizer
 
 from inkglass.errors import InkglassError
 from inkglass.files.inputs import reading
+from inkglass.glass.library.glass import MAX_LETTERS, MAX_PRICE
 from inkglass.settings import MM_PER_UNIT
 
 _HEADINGS = {
@@ -24,6 +25,7 @@ _HEADINGS = {
     "family": ("family", "type", "kind"),
     "name": ("name", "description"),
 }
+_WORDS = ("file", "name", "code", "family")
 _UNIT = r"(?<![a-z])(mm|cm|m|in|ft)(?:ch(?:es)?)?(?![a-z])|([\"\u201d]|\u2032\u2032)"
 _CURRENCY = r"\s*(?:[^\W\d]{1,4}\.?)?\s*"
 _BLANKS = ("", "-", "n/a", "#n/a", "na", "?")
@@ -89,14 +91,16 @@ def _sheet_mm(cells: dict[str, str], headings: dict[str, str]) -> tuple[float, f
 def _price(text: str) -> float:
     signless = "".join(sign for sign in text if unicodedata.category(sign) != "Sc")
     match = re.fullmatch(rf"{_CURRENCY}([\d.,].*?){_CURRENCY}", signless)
-    if not match:
+    if not match or _number(match[1]) > MAX_PRICE:
         raise InkglassError(f"'{text}' is not a price")
     return _number(match[1])
 
 
-def _tidy(cell: str) -> str:
-    visible = re.sub(r"[\x00-\x1f\x7f]", " ", unicodedata.normalize("NFKC", cell))
-    return " ".join(visible.split())
+def _tidy(cell: str, kind: str) -> str:
+    visible = re.sub(
+        r"[\x00-\x1f\x7f]", " ", unicodedata.normalize("NFC" if kind in _WORDS else "NFKC", cell)
+    )
+    return " ".join(visible.split())[: MAX_LETTERS - 10]  # Room is left to number a repeated code.
 
 
 def _rows(text: str) -> Iterator[tuple[int, dict[str, str], dict[str, str]]]:
@@ -119,7 +123,7 @@ def _rows(text: str) -> Iterator[tuple[int, dict[str, str], dict[str, str]]]:
     for line, row in body:
         if any(row[len(header) :]):
             raise InkglassError(f"line {line} has more cells than there are headings")
-        cells = {kind: _tidy(row[at]) for kind, at in columns.items() if at < len(row)}
+        cells = {kind: _tidy(row[at], kind) for kind, at in columns.items() if at < len(row)}
         if row != header:
             yield line, {k: v for k, v in cells.items() if v.lower() not in _BLANKS}, headings
 
@@ -129,7 +133,7 @@ def read_stock_list(source: Path) -> list[Stock]:
         text = charset_normalizer.from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
         stock = []
         for line, cells, headings in _rows(str(text or "")):
-            words = [cells.get(kind, "") for kind in ("file", "name", "code", "family")]
+            words = [cells.get(kind, "") for kind in _WORDS]
             try:
                 if any(words[:3]):
                     price = _price(cells["price"]) if "price" in cells else None

@@ -14,43 +14,43 @@ from inkglass.arrays import Bytes, Floats, Ints
 from inkglass.glass.library.texture import packed, unpacked
 from inkglass.glass.window import optics
 from inkglass.glass.window.bands import in_bands
-from inkglass.glass.window.optics import F, Rays, Rig
+from inkglass.glass.window.optics import F, Rays, Rig, larger, smaller
 from inkglass.glass.window.rig import GLOW_WEIGHTS, Shot
 from inkglass.jit import device, inlined, kernel
 
 _RUN = 256
 # Where each quantity starts in the two scratch arrays. Those of `Rays` come first.
 _PANEL_X, _PANEL_Y, _MAP_U, _MAP_V, _PICTURE_U, _PICTURE_V = range(13 * _RUN, 19 * _RUN, _RUN)
-_COLOUR, _SURFACE, _BEHIND, _FRONT, _GLOW = range(0, 5 * _RUN, _RUN)
+_COLOUR, _SURFACE, _BEHIND, _FRONT, _GLOW, _X, _Y, _A, _B, _C, _D = range(0, 11 * _RUN, _RUN)
 U32, U64 = np.uint32, np.uint64
 
 
 @inlined
 def _mixed(first: Any, second: Any, share: Any) -> Any:
-    """Four 16-bit lanes at once; `share` is out of 256."""
-    total = first * (U64(256) - share) + second * share + U64(0x0080008000800080)
-    return total >> U64(8) & U64(0x00FF00FF00FF00FF)
-
-
-@inlined
-def _lanes(texel: Any) -> Any:
-    return (U64(texel) | U64(texel) << U64(24)) & U64(0x00FF00FF00FF00FF)
+    """Two texels, two bytes of each at a time; `share` is out of 256."""
+    even, half, rest = U32(0x00FF00FF), U32(0x00800080), U32(U32(256) - share)
+    low = U32((first & even) * rest + (second & even) * share + half)
+    high = U32((first >> U32(8) & even) * rest + (second >> U32(8) & even) * share + half)
+    return U32(low >> U32(8) & even | high & U32(0xFF00FF00))
 
 
 @device
 def _look_up(texture: Ints, work: Floats, at: Any, texels: Ints, into: Any, count: Any) -> None:
     """Bilinear, clamped to the edge. The u are at `at` in `work`, and the v one run further on."""
-    height, width = texture.shape
+    height, width = F(256 * texture.shape[0]), F(256 * texture.shape[1])
     for i in range(count):
-        x = np.int64(work[U64(at + i)] * F(256 * width)) - 128
-        y = np.int64(work[U64(at + i + _RUN)] * F(256 * height)) - 128
-        x, y = min(max(x, 0), 256 * width - 256), min(max(y, 0), 256 * height - 256)
-        left, top, across = U64(x >> 8), U64(y >> 8), U64(x & 255)
-        right, bottom = U64(x + 255 >> 8), U64(y + 255 >> 8)
-        upper = _mixed(_lanes(texture[top, left]), _lanes(texture[top, right]), across)
-        lower = _mixed(_lanes(texture[bottom, left]), _lanes(texture[bottom, right]), across)
-        lanes = _mixed(upper, lower, U64(y & 255))
-        texels[U64(into + i)] = lanes | lanes >> U64(24)
+        x, y = work[U64(at + i)] * width - F(128), work[U64(at + i + _RUN)] * height - F(128)
+        texels[_X + i] = np.int32(smaller(larger(x, F(0)), width - F(256)))
+        texels[_Y + i] = np.int32(smaller(larger(y, F(0)), height - F(256)))
+    for i in range(count):
+        left, right = texels[_X + i] >> U32(8), texels[_X + i] + U32(255) >> U32(8)
+        top, bottom = texels[_Y + i] >> U32(8), texels[_Y + i] + U32(255) >> U32(8)
+        texels[_A + i], texels[_B + i] = texture[top, left], texture[top, right]
+        texels[_C + i], texels[_D + i] = texture[bottom, left], texture[bottom, right]
+    for i in range(count):
+        across, down = U32(texels[_X + i] & U32(255)), U32(texels[_Y + i] & U32(255))
+        upper = _mixed(texels[_A + i], texels[_B + i], across)
+        texels[U64(into + i)] = _mixed(upper, _mixed(texels[_C + i], texels[_D + i], across), down)
 
 
 @kernel
@@ -103,9 +103,11 @@ def _light_rows(
 
             _look_up(behind, work, U32(0), texels, U32(_BEHIND), count)
             for i in range(count):  # Reflections are faint, so the nearest texel will do.
-                u = min(max(work[i + 2 * _RUN], F(0)), F(1)) * front_side
-                v = min(max(work[i + 3 * _RUN], F(0)), F(1)) * front_side
-                texels[_FRONT + i] = front[U32(v), U32(u)]
+                u, v = work[i + 2 * _RUN], work[i + 3 * _RUN]
+                texels[_X + i] = np.int32(smaller(larger(u, F(0)), F(1)) * front_side)
+                texels[_Y + i] = np.int32(smaller(larger(v, F(0)), F(1)) * front_side)
+            for i in range(count):
+                texels[_FRONT + i] = front[texels[_Y + i], texels[_X + i]]
             if rig.bloom > 0:
                 _look_up(glow, work, U32(_PICTURE_U), texels, U32(_GLOW), count)
 
@@ -142,7 +144,7 @@ def _draw(shot: Shot, glow: Bytes) -> Image.Image:
     head_on = shot.rig.eye[:2] == (0, 0) and shot.picture_box == shot.maps_box
 
     def draw_band(first: int, last: int) -> None:
-        scratch = np.empty(19 * _RUN, F), np.zeros(5 * _RUN, U32)
+        scratch = np.empty(19 * _RUN, F), np.zeros(11 * _RUN, U32)
         band, size = np.empty((last - first, shot.width), U32), (shot.width, last - first)
         _light_rows(
             shot.rig, textures, boxes[0], boxes[1], head_on, first, shot.height, *scratch, band

@@ -112,13 +112,6 @@ def tinted(a: Triple, b: Triple) -> Triple:
 
 
 @inlined
-def reciprocals(a: Scalar, b: Scalar) -> Pair:
-    """For the price of one division, the slowest step there is."""
-    both = F(1) / (a * b)
-    return b * both, a * both
-
-
-@inlined
 def cosine_inside(cosine: Scalar) -> Scalar:
     """Snell's law: the cosine of a ray's angle in the glass, from that in the air."""
     return root(F(1) - (F(1) - cosine * cosine) * (F(1) / (REFRACTIVE_INDEX * REFRACTIVE_INDEX)))
@@ -170,10 +163,11 @@ def cast_rays(rig: Rig, x: Scalar, y: Scalar, surface: Texel) -> Rays:
     onward = through_sheet(ray, normal, cosine, inside)
     mirrored = weighted(ray, F(1), normal, F(2) * cosine)
     # Each scene is a stereographic map of its half of the sky.
-    behind, front = reciprocals(F(2) - F(2) * onward[2], F(2) + F(2) * abs(mirrored[2]))
+    behind, front = F(0.5) / (F(1) - onward[2]), F(0.5) / (F(1) + abs(mirrored[2]))
 
     off_sun = larger(F(1) - dot(onward, rig.sun), F(0))
-    disc, halo = reciprocals(F(1) + F(500) * off_sun, F(1) + F(26) * off_sun)
+    disc = F(1) / (F(1) + F(500) * off_sun)
+    halo = F(1) / (F(1) + F(26) * off_sun)
     glint = larger(F(5) * dot(mirrored, LAMP) - F(4), F(0))
     glint *= glint
     return Rays(

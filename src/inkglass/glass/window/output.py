@@ -8,11 +8,9 @@ import numpy as np
 from PIL import Image
 
 from inkglass import progress
-from inkglass.errors import InkglassError
-from inkglass.files.animation import ANIMATION_ENDINGS, write_animation
+from inkglass.files.animation import write_animation
 from inkglass.files.images import PICTURE_ENDINGS, write_image
 from inkglass.files.inputs import PathLike
-from inkglass.files.outputs import output_format
 from inkglass.glass.panel import Panel
 from inkglass.glass.window import optics
 from inkglass.glass.window.bake import OVERVIEW_SIZE, bake, build_window, picture_size
@@ -20,7 +18,6 @@ from inkglass.glass.window.rig import build_rig
 from inkglass.glass.window.scenes import load_scene
 from inkglass.glass.window.settings import (
     USUAL_FINISH,
-    WINDOW_ENDINGS,
     Device,
     Lighting,
     OutputSettings,
@@ -28,8 +25,6 @@ from inkglass.glass.window.settings import (
 from inkglass.glass.window.window import PixelBox, centred
 
 TILE_SIDE = 2048
-_LARGEST_WHOLE_WINDOW = 4096  # and the largest texture that every browser and phone takes
-_LARGEST_SIZES = {".html": _LARGEST_WHOLE_WINDOW, ".glb": _LARGEST_WHOLE_WINDOW, ".webp": 16_383}
 
 
 def render_panel(
@@ -77,24 +72,18 @@ def save_window(
 ) -> None:
     """Write a picture, an animation, an HTML page, a GLB model, a flat SVG or a ``.panel``."""
     lighting, settings = lighting or Lighting(), settings or OutputSettings()
-    ending = output_format(path, WINDOW_ENDINGS)
-    animated = ending in ANIMATION_ENDINGS and (settings.frames or ending not in PICTURE_ENDINGS)
-    size = settings.size or (800 if animated else 2048)
+    ending, size, frames = settings.resolved(path)
     finish = lighting.finish or USUAL_FINISH[panel.metal.kind]
-    largest = _LARGEST_WHOLE_WINDOW if animated else _LARGEST_SIZES.get(ending, size)
-    if size > largest:
-        raise InkglassError(f"{path}: size can be at most {largest} for this kind of file")
     if ending == ".panel":
         panel.save(path)
     elif ending == ".svg":
         from inkglass.glass.window.svg import write_svg
 
         write_svg(panel, path, finish)
-    elif ending in PICTURE_ENDINGS and not animated:
+    elif frames:
+        write_animation(build_window(panel, size).animate(lighting, frames, settings.device), path)
+    elif ending in PICTURE_ENDINGS:
         write_image(render_panel(panel, size, lighting, settings.device), path)
-    elif animated:
-        frames = build_window(panel, size).animate(lighting, settings.frames or 60, settings.device)
-        write_animation(frames, path)
     elif ending == ".html":
         from inkglass.glass.window.page import write_page
 

@@ -20,7 +20,7 @@ from inkglass.files.inputs import reading
 from inkglass.glass.library import plates
 from inkglass.glass.library.colours import linear_from_srgb
 from inkglass.glass.window.optics import LIGHT_RANGE
-from inkglass.limits import MAX_IMAGE_PIXELS
+from inkglass.limits import MAX_IMAGE_PIXELS, image_too_large
 
 Light = tuple[float, float, float]
 _SIDE = plates.SIDE
@@ -132,9 +132,7 @@ def _read_panorama(source: str) -> Floats:
             data = np.fromfile(path, np.uint8)
             size = re.search(rb"\n-Y (\d+) \+X (\d+)\n", data[:65536].tobytes())
             if size and int(size[1]) * int(size[2]) > MAX_IMAGE_PIXELS:
-                raise InkglassError(
-                    f"the image is over the limit of {MAX_IMAGE_PIXELS // 10**6} MP"
-                )
+                raise image_too_large()
             cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
             decoded = (
                 cv2.imdecode(data, cv2.IMREAD_COLOR_RGB | cv2.IMREAD_ANYDEPTH) if size else None

@@ -4,7 +4,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from inkglass.limits import MAX_OUTPUT_SIDE
+from inkglass.errors import InkglassError
+from inkglass.files.inputs import PathLike
+from inkglass.files.outputs import output_format
+from inkglass.limits import MAX_FRAMES, MAX_OUTPUT_SIDE, check_animation
 from inkglass.settings import Settings
 
 WINDOW_ENDINGS = (
@@ -13,6 +16,8 @@ WINDOW_ENDINGS = (
 Finish = Literal["lead", "black", "silver", "copper"]
 Device = Literal["cpu", "gpu"]
 USUAL_FINISH: dict[str, Finish] = {"came": "lead", "foil": "black"}
+_LARGEST_WHOLE_WINDOW = 4096  # and the largest texture that every browser and phone takes
+_LARGEST_SIZES = {".html": _LARGEST_WHOLE_WINDOW, ".glb": _LARGEST_WHOLE_WINDOW, ".webp": 16_383}
 
 
 class Lighting(Settings):
@@ -41,7 +46,21 @@ class Lighting(Settings):
 class OutputSettings(Settings):
     size: int | None = Field(default=None, ge=1, le=MAX_OUTPUT_SIDE)
     """The longer side in pixels. Default: 2048, or 800 for an animation."""
-    frames: int | None = Field(default=None, ge=1, le=10_000)
+    frames: int | None = Field(default=None, ge=1, le=MAX_FRAMES)
     """Frames in an animation of the sun and the viewpoint. Default: 60, or a still for .webp."""
     device: Device = "cpu"
     """Where to light the window. gpu needs the gpu extra and an OpenGL 3.3 driver."""
+
+    def resolved(self, path: PathLike) -> tuple[str, int, int | None]:
+        """The ending, the size, and the frames if it is an animation, for this file."""
+        ending = output_format(path, WINDOW_ENDINGS)
+        frames = {".gif": self.frames or 60, ".mp4": self.frames or 60, ".webp": self.frames}.get(
+            ending
+        )
+        size = self.size or (800 if frames else 2048)
+        largest = _LARGEST_WHOLE_WINDOW if frames else _LARGEST_SIZES.get(ending, size)
+        if size > largest:
+            raise InkglassError(f"size can be at most {largest} for a {ending} file")
+        if frames:
+            check_animation(ending, frames, size)
+        return ending, size, frames

@@ -41,6 +41,7 @@ def _grid(points: Floats, normals: Floats) -> Solid:
 
 def slab(shape: shapely.Geometry, thickness_mm: float) -> Solid:
     """A closed extrusion of polygons."""
+    shape = shape.buffer(0)  # An outline that crosses itself cannot be triangulated.
     corners = shapely.get_coordinates(shapely.constrained_delaunay_triangles(shape))
     flat, triangles = np.unique(corners, axis=0, return_inverse=True)
     parts = []
@@ -109,6 +110,6 @@ def metalwork(panel: Panel) -> list[Solid]:
     if edge > 0:
         middle = shapely.get_parts(panel.outline.buffer(-edge, join_style="mitre"))
         solids += [_bead(ring, edge, depth + 0.4, 6.0) for ring in shapely.get_rings(middle)]
-    if not panel.paint.overlays.is_empty:
+    if panel.paint.overlays.buffer(0).area:
         solids.append(slab(panel.paint.overlays, GLASS_THICKNESS_MM + 0.8))
     return solids

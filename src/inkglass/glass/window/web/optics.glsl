@@ -65,9 +65,9 @@ Rays cast_rays(vec2 at, vec4 surface) {
     float t22 = t21*t8 + t4;
     float t23 = t10 + t12*t21;
     float t24 = sqrt(max(-((t22)*(t22)) - ((t23)*(t23)) + 1.0, 0.0));
-    float t25 = 1.0/(2.0*t24 + 2.0);
+    float t25 = 0.5/(t24 + 1.0);
     float t26 = 2.0*t17;
-    float t27 = 1.0/(2.0*abs(rig_eye.z*t3 - 2.0*t16*t17) + 2.0);
+    float t27 = 0.5/(abs(rig_eye.z*t3 - 2.0*t16*t17) + 1.0);
     float t28 = max(-rig_sun.x*t22 - rig_sun.y*t23 + rig_sun.z*t24 + 1.0, 0.0);
     float t29 = (1.0/((26.0*t28 + 1.0)));
     float t30 = 500.0*t28 + 1.0;
