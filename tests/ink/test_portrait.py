@@ -169,3 +169,11 @@ def test_a_drawing_displays_itself_in_jupyter():
     drawing = draw_portrait(shapes.sphere())
     shown = Image.open(io.BytesIO(drawing._repr_png_()))
     assert np.array_equal(shown, drawing.to_image(800))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("pen_width", [0.002, 0.008, 0.025, 0.1])
+def test_eyes_and_lips_suit_a_pen_of_any_width(head, pen_width):
+    strokes = draw_portrait(head, pen_width=pen_width).strokes
+    assert Kind.FEATURE in strokes.kinds
+    assert np.isfinite(strokes.points).all()
