@@ -10,14 +10,16 @@ from inkglass.arrays import Floats
 from inkglass.errors import InkglassError
 from inkglass.glass.design.network import OUTSIDE, Network, resampled, turns
 from inkglass.glass.design.outlines import CORNER, Rim
-from inkglass.glass.design.rules import Rules
+from inkglass.glass.design.rules import limit_scale, working_rules
 
 
-def within_border(outline: Polygon, width: float, rules: Rules, scale: float) -> Polygon:
-    """What a border of this `width`, in design lengths, leaves for the picture."""
-    narrowest = 2 * (rules.radius + rules.inset) + 0.5
-    if width < narrowest:
-        raise InkglassError(f"a border under {np.ceil(narrowest * scale):.0f} mm could not be cut")
+def within_border(outline: Polygon, width_mm: float, limits: str, scale: float) -> Polygon:
+    """What a border leaves for the picture. A design length is `scale` millimetres."""
+    rules = working_rules(limits)[1]
+    narrowest_mm = np.ceil((2 * (rules.radius + rules.inset) + 0.5) * limit_scale(limits))
+    if width_mm < narrowest_mm:
+        raise InkglassError(f"a border under {narrowest_mm:.0f} mm could not be cut")
+    width = width_mm / scale
     inner = outline.buffer(-width - 8, join_style="mitre").buffer(8, join_style="mitre")
     if outline.convex_hull.area > 1.001 * outline.area:
         raise InkglassError("a suncatcher has no border: choose a shape for the panel as well")

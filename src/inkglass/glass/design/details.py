@@ -1,17 +1,21 @@
 """Small telling details, such as an eye: round dark spots on the subject that stand alone.
 
 They are peaks of the determinant of the Hessian over scale, kept if they are darker than nearly all
-of the ring round them. They are lifted out of the picture before it is divided, so that no seam
-goes round or through them, and painted back afterwards.
+of the ring round them. Those that prove to be discs are lifted out of the picture before it is
+divided, so that no seam goes round or through them, and painted back afterwards.
 """
 
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from inkglass.arrays import Bytes, Floats, Mask
+from inkglass.arrays import Bytes, Floats, Ints, Mask
 
+_MOST_EYES = 3
+_SAMPLES = 8  # in a radius
+_LEAST_STEP = 1.0  # in the square root of lightness
 _RING = np.exp(2j * np.pi * np.arange(16) / 16)
 
 
@@ -23,6 +27,8 @@ class Spot:
     y: float
     radius: float
     score: float
+    glint: complex | None = None
+    """Where its highlight is, in radii from its centre."""
 
     @property
     def place(self) -> complex:
@@ -79,18 +85,68 @@ def telling(candidates: list[Spot], interest: Floats, margin: float, most: int) 
     return spots
 
 
-def without_spots(photo: Bytes, spots: tuple[Spot, ...]) -> Bytes:
-    photo = photo.copy()
-    for spot in spots:
-        reach = round(2.5 * spot.radius) + 2
-        left, top = max(0, round(spot.x) - reach), max(0, round(spot.y) - reach)
-        part = photo[top : round(spot.y) + reach, left : round(spot.x) + reach]
-        rows, columns = np.ogrid[: part.shape[0], : part.shape[1]]
-        hole = (
-            np.hypot(columns + left + 0.5 - spot.x, rows + top + 0.5 - spot.y) < 1.7 * spot.radius
-        )
-        part[:] = cv2.inpaint(part, hole.view(np.uint8), 3, cv2.INPAINT_TELEA)
-    return photo
+def _as_disc(spot: Spot, lightness: Floats) -> Spot | None:
+    """The circle that best fits a spot's edge, unless it has no such edge all round."""
+    step, middle = spot.radius / _SAMPLES, 3 * _SAMPLES
+    x, y = spot.x - 0.5 - middle * step, spot.y - 0.5 - middle * step
+    flags, size = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP, (2 * middle + 1,) * 2
+    matrix = np.array([[step, 0, x], [0, step, y]])
+    patch = cv2.warpAffine(lightness, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    level = np.sqrt(np.maximum(patch, 0) + 2)
+
+    def at(places: NDArray[np.complex128]) -> Floats:
+        return np.asarray(level[np.rint(places.imag).astype(int), np.rint(places.real).astype(int)])
+
+    shifts = np.arange(-3, 4) + middle
+    centres = (shifts + 1j * shifts[:, None]).reshape(-1, 1, 1)
+    radii = _SAMPLES * np.geomspace(0.6, 1.5, 8)[:, None]
+    inner, outer = (
+        np.sort(at(np.asarray(centres + share * radii * _RING, complex))) for share in (0.72, 1.33)
+    )
+    steps = outer[..., 2:10].mean(axis=2) - inner[..., 8:14].mean(axis=2)
+    centre, radius = np.unravel_index(steps.argmax(), steps.shape)
+    within = np.outer([0, 0.25, 0.5], _RING)
+    beyond = at(centres[centre, 0] + radii[radius] * 0.75 * _RING)
+    levels = at(centres[centre, 0] + radii[radius] * within)
+    shine = levels - np.maximum(beyond, np.median(levels))
+    glint = complex(within.flat[shine.argmax()]) if shine.max() > _LEAST_STEP else None
+    # Without a highlight it might be a nostril or a knot, unless it stands quite alone.
+    alone = outer[centre, radius, 1] - inner[centre, radius, -3]
+    if (alone if glint is None else steps.max()) < _LEAST_STEP * (1.3 if glint is None else 1):
+        return None
+    place = spot.place + step * (complex(centres[centre, 0, 0]) - middle * (1 + 1j))
+    return Spot(
+        place.real,
+        place.imag,
+        float(step * radii[radius, 0]),
+        spot.score * float(steps.max()),
+        glint,
+    )
+
+
+def eyes_among(candidates: list[Spot], lightness: Floats) -> tuple[Spot, ...]:
+    """The few clearest discs. A head in profile shows one eye, so they are far apart."""
+    discs = sorted(
+        filter(None, (_as_disc(s, lightness) for s in candidates)), key=lambda s: -s.score
+    )
+    eyes: list[Spot] = []
+    for disc in discs:
+        apart = all(abs(disc.place - eye.place) > 0.15 * np.sqrt(lightness.size) for eye in eyes)
+        if apart and disc.score > max(1.2, 0.3 * discs[0].score):
+            eyes.append(disc)
+    return tuple(eyes[:_MOST_EYES])
+
+
+def seat(spot: Spot, margin: float, labels: Ints, colours: Floats) -> tuple[Mask, tuple[int, int]]:
+    """The glass that a spot needs round it, and a pixel of the brightest region that it touches."""
+    rows, columns = np.ogrid[: labels.shape[0], : labels.shape[1]]
+    mask = (columns + 0.5 - spot.x) ** 2 + (rows + 0.5 - spot.y) ** 2 < (spot.radius + margin) ** 2
+    ring = spot.place + (spot.radius + margin) * _RING
+    y = np.clip(ring.imag.astype(int), 0, labels.shape[0] - 1)
+    x = np.clip(ring.real.astype(int), 0, labels.shape[1] - 1)
+    light, u, v = np.moveaxis(colours[y, x], 1, 0)
+    best = np.argsort(light + 0.4 * np.hypot(u, v))[-2]
+    return mask, (int(y[best]), int(x[best]))
 
 
 def without_markings(photo: Bytes, share: Floats, even: Mask, radius: float) -> Bytes:

@@ -39,7 +39,7 @@ def draw_as_a_designer(canvas: Canvas, settings: DesignSettings, seed: int) -> C
     outline = field = outline_of(canvas, settings.shape, rules[1])
     count = min(settings.pieces, max(1, int(outline.area / 300)))
     if settings.border:
-        field = within_border(outline, settings.border / canvas.scale, rules[1], canvas.scale)
+        field = within_border(outline, settings.border, settings.limits, canvas.scale)
         mitres = joints(field, count // 7, longest)
         count = max(1, min(count - len(mitres), int(field.area / 300)))
 
@@ -105,14 +105,14 @@ def _draft(
         glazier.thin_out(count, _MOST_LOSS_IN_DRAWING if plan.drawn and not attempt else np.inf)
         if best is None or (not sound, glazier.count) < best[0]:
             best = (not sound, glazier.count), glazier
-        if sound and (glazier.count <= 1.12 * count or len(plan.colour) == 1):
+        if sound and (glazier.count <= 1.12 * count or (len(plan.colour) == 1 and allowance < 2)):
             break
         overrun = max(1.15, glazier.count / count)
         if plan.drawn and not attempt:  # Fewer shapes, before coarser ones.
             regions, lines = min(regions, len(plan.colour)) / overrun, lines / overrun
             continue
         regions = min(regions, len(plan.colour)) / overrun**1.5
-        coarseness, lines = coarseness * min(1.25, overrun**0.6), lines / overrun
+        coarseness, lines = coarseness * min(1.25, overrun**0.6), lines / overrun**3
     assert best is not None
     glazier = best[1]
     progress.stage("Dividing the pieces")

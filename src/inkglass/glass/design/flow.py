@@ -74,7 +74,8 @@ def still_flow(size: Floats, obstacles: Floats) -> Flow:
 
 
 def _obstacles(scene: Scene, canvas: Canvas) -> Floats:
-    points = [(spot.x, spot.y) for spot in scene.spots]
+    rims = [spot.place + 0.7 * spot.radius * 1j**turn for spot in scene.spots for turn in range(4)]
+    points = [(place.real, place.imag) for place in rims]
     step = max(1, round(canvas.pixels(7)))
     inner = cv2.erode(scene.pets.unbroken.view(np.uint8), np.ones((step + 1, step + 1)))
     points += [(x * step, y * step) for y, x in np.argwhere(inner[::step, ::step]).tolist()]

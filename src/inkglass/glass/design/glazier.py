@@ -53,6 +53,8 @@ class Glazier:
         self.network, self.plan, self.flow = network, plan, flow
         self.rules, self.longest = rules, longest
         self._surveyed: dict[tuple[bytes, Rules], tuple[int, Ints]] = {}
+        # A cut that was given up would otherwise be made again, and again.
+        self._whim, self._random = 0.0, np.random.default_rng(0)
         self._next_face = max(network.faces) + 1
         self.refresh()
 
@@ -106,9 +108,10 @@ class Glazier:
     def repair(self) -> bool:
         """Work until no piece has a fault. False if that proved impossible."""
         pending, eased = self.faulty(), Counter[int]()
-        for _ in range(_MOST_ROUNDS):
+        for turn in range(_MOST_ROUNDS):
             if not pending:
                 break
+            self._whim = max(0, turn - 4) / 4
             widen, round_off = [], []
             queue = list(pending)
             while queue:
@@ -127,7 +130,7 @@ class Glazier:
                     widen += [face] if found & THIN else []
                     round_off += [face] if found & (TIGHT | BAY) else []
                     eased[face] += 1
-                else:
+                elif found != LONG:
                     grown = self._give_up(face)
                     eased[grown], queue = 0, [other for other in queue if other != grown]
             alive = self.network.faces
@@ -136,6 +139,7 @@ class Glazier:
                 self.network.respace()
                 self.refresh()
             pending = self.faulty()
+        self._whim = 0.0
         return not pending
 
     def follow(self, guides: list[Guide]) -> None:
@@ -157,7 +161,7 @@ class Glazier:
         network, plan = self.network, self.plan
 
         def entry(face: int) -> tuple[float, int]:
-            return -network.area(face) * plan.appetite[network.origin(face)], face
+            return -max(network.area(face) - 330, 1) * plan.appetite[network.origin(face)], face
 
         queue = sorted(entry(face) for face in network.faces if face != OUTSIDE)
         while queue and self.count < count:
@@ -303,7 +307,7 @@ class Glazier:
         if found & TIGHT and eased and (halves := self._cut(face, aim, needs, flags & TIGHT > 0)):
             return halves
         if found & LONG:
-            return self._cut(face, Aim(0.8, 0.5, 2.0, 1.5 / np.sqrt(self.network.area(face))))
+            return self._cut(face, Aim(0.4, 0.5, 2.5, 2.5 / np.sqrt(self.network.area(face)), 0.3))
         return []
 
     def _bring_to_a_point(
@@ -350,7 +354,7 @@ class Glazier:
             rings,
             self._arrivals(nodes),
             self._rim.take(nodes, mode="clip"),
-            np.zeros(len(nodes)) if needs is None else needs,
+            (0 if needs is None else needs) + self._whim * self._random.random(len(nodes)),
             starts,
             ends,
             self.flow.grounds[calm],
@@ -359,7 +363,7 @@ class Glazier:
             2 * (rules.neck_radius + rules.inset) + (3 if calm else 0.8),
         )
         allowance = self._thinness(rings)
-        for start, end, between in islice(cuts, 12):
+        for start, end, between in islice(cuts, 40 if self._whim else 12):
             if halves := self._try_cut(face, start, end, between, allowance, forbidden):
                 return halves
         return []

@@ -59,6 +59,28 @@ def paint_markings(
     return Brushwork(trace, [patch.wash(shade, _SHADE_COLOUR)])
 
 
+def paint_tips(easel: Easel, subject: Mask, bare: Mask) -> Brushwork:
+    """Dark points, such as a beak's, that run on beyond the `subject`'s glass, being too fine."""
+    left, top, width, height = cv2.boundingRect(subject.view(np.uint8))
+    per_mm = easel.size[0] / easel.size_mm[0]
+    reach = 0.06 * np.sqrt(subject.size)
+    box = np.array([left, top, left + width, top + height]) + reach * np.array([-1, -1, 1, 1])
+    patch = easel.patch(box, 1)
+    beyond = cv2.distanceTransform((patch.sample(subject) == 0).view(np.uint8), cv2.DIST_L2, 3)
+    light = cv2.cvtColor(patch.colours, cv2.COLOR_RGB2GRAY)
+    around = cv2.morphologyEx(light, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))
+    depth = 0.62 - blur(light + np.float32(20), 0.6) / (around + np.float32(20))
+    free = (beyond > 0) & (patch.sample(bare) == 0)
+    count, parts = cv2.connectedComponents(((depth > 0) & free).view(np.uint8))
+    area, near, far = (
+        np.bincount(parts[where], minlength=count)
+        for where in (parts > 0, (parts > 0) & (beyond < 3), (parts > 0) & (beyond > 4 * per_mm))
+    )
+    tips = (near > 0) & (far > 0.3 * area) & (area > 6 * per_mm**2)
+    kept = cv2.dilate(tips[parts].view(np.uint8), np.ones((3, 3), np.uint8)) > 0
+    return Brushwork(patch.shapes(np.where(kept, depth + 0.08, -0.2), 3), [])
+
+
 def paint_ink(easel: Easel, labels: Ints, ink: Mask, kiln: bool) -> Brushwork:
     """The lines of a drawing that no seam stands for.
 

@@ -40,8 +40,8 @@ def _suncatcher(cutout: Mask, canvas: Canvas, rules: Rules) -> Polygon:
     pixels = max(contours, key=len)[:, 0] + 0.5
     smooth = sum(np.roll(pixels, shift, axis=0) for shift in range(-4, 5)) / 9 * canvas.pixel
     shape = shapely.make_valid(Polygon(smooth)).simplify(0.25) if len(pixels) > 9 else Polygon()
-    limb, notch = LIMB_RADIUS, 1.25 * rules.inside_radius + 1
-    shape = shape.buffer(0.5 - limb).buffer(limb).buffer(notch).buffer(-notch)
+    limb, notch = LIMB_RADIUS, 1.6 * rules.inside_radius + 1
+    shape = shape.buffer(0.5 - limb).buffer(limb + 0.6).buffer(notch).buffer(-notch)
     if shape.is_empty:
         raise InkglassError("the subject is too thin for a suncatcher: try shape rectangle")
     ring = resampled(

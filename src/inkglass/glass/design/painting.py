@@ -20,22 +20,22 @@ from inkglass.faces import Face
 from inkglass.glass.design.animals import Muzzle
 from inkglass.glass.design.canvas import Canvas
 from inkglass.glass.design.details import Spot
-from inkglass.glass.design.easel import Brushwork, Easel, blur, polygons_of
+from inkglass.glass.design.easel import Brushwork, Easel, polygons_of
 from inkglass.glass.design.likeness import paint_likeness
-from inkglass.glass.design.markings import paint_ink, paint_markings
+from inkglass.glass.design.markings import paint_ink, paint_markings, paint_tips
+from inkglass.glass.design.regions import means
 from inkglass.glass.design.scene import Scene
 from inkglass.glass.panel import Box, Paint, Panel
 
-_SPOT_PIXELS = 16
+_SMALLEST_SPOT_MM = 1.6
 _LARGEST_DRAWN_SPAN_MM = 70.0
 _THINNEST_OVERLAY_MM = 1.2
 
 
 def paint_panel(
-    canvas: Canvas, scene: Scene, labels: Ints, of_face: Ints, plain: Mask, kiln: bool
+    canvas: Canvas, scene: Scene, labels: Ints, of_face: Ints, border: Mask, kiln: bool
 ) -> Paint:
-    """`labels` are the pieces, at the working size. For each piece, `of_face` is the number of its
-    face, from 1, and `plain` is true if it is to have no markings."""
+    """`labels` are the pieces, at the working size. `of_face` is each one's face, from 1."""
     easel = Easel(canvas.detail, labels.shape[::-1], canvas.size_mm)
     faces = np.append(of_face, 0)[labels]
     work = [
@@ -43,13 +43,20 @@ def paint_panel(
         for number, face in enumerate(scene.faces, 1)
         if number in of_face
     ]
-    work += [_paint_spot(easel, spot, kiln) for spot in scene.spots]
+    work += [_paint_spot(easel, spot) for spot in scene.spots]
     work += [_paint_muzzle(easel, muzzle, labels >= 0, kiln) for muzzle in scene.pets.muzzles]
-    bare = np.append(plain | (of_face > 0), True)[labels]
+    bare = np.append(border | (of_face > 0), True)[labels]
     if scene.ink is not None:
         work.append(paint_ink(easel, labels, scene.ink & ~bare, kiln))
     else:
-        interest = np.sqrt(scene.importance.clip(0, 1)) * (scene.subject & ~bare)
+        glazed = (means(labels + 1, scene.subject)[:, 0] > 0.4)[labels + 1] & (labels >= 0)
+        if kiln and glazed.any():
+            work.append(paint_tips(easel, glazed, bare))
+        interest = np.sqrt(scene.importance.clip(0, 1)) * (scene.subject & glazed & ~bare)
+        for spot in scene.spots:
+            cv2.circle(
+                interest, (int(spot.x), int(spot.y)), round(1.5 * spot.radius), 0, cv2.FILLED
+            )
         pet = scene.pets.share * ~bare
         work.append(paint_markings(easel, labels, interest * (1 - pet), interest + 0.9 * pet, kiln))
     return _with_work(Paint(), work, kiln)
@@ -136,15 +143,14 @@ def _paint_muzzle(easel: Easel, muzzle: Muzzle, glazed: Mask, kiln: bool) -> Bru
     return Brushwork(list(polygons_of([*eyes, nose, *lips]).geoms), [])
 
 
-def _paint_spot(easel: Easel, spot: Spot, kiln: bool) -> Brushwork:
-    reach = 2.3 * spot.radius
-    box = np.array([spot.x - reach, spot.y - reach, spot.x + reach, spot.y + reach])
-    patch = easel.patch(box, _SPOT_PIXELS / spot.radius)
-    light = blur(patch.lab[..., 0], 1) + 4
-    x, y = patch.places
-    distance = np.hypot(x - spot.x, y - spot.y) / spot.radius
-    fade = np.clip((2.2 - distance) / 0.7, 0, 1)
-    bright, dark = np.percentile(light[distance < 2.2], 70), np.percentile(light[distance < 1], 8)
-    shade = (bright - light) / max(bright - dark, 1)
-    trace = patch.shapes(shade * fade - (0.72 if kiln else 0.6), 30)
-    return Brushwork(trace, [patch.wash((shade - 0.15) * 1.1 * fade, (24, 18, 14))])
+def _paint_spot(easel: Easel, spot: Spot) -> Brushwork:
+    mm = easel.size_mm[0] / easel.size[0]
+    radius = max(spot.radius * mm, _SMALLEST_SPOT_MM)
+    disc = shapely.Point(spot.x * mm, spot.y * mm).buffer(radius)
+    if spot.glint is None:
+        return Brushwork(list(polygons_of(disc).geoms), [])
+    glint = spot.place * mm + radius * spot.glint
+    return Brushwork(
+        list(polygons_of(disc - shapely.Point(glint.real, glint.imag).buffer(0.27 * radius)).geoms),
+        [],
+    )

@@ -87,7 +87,7 @@ class Planner:
         reach = (
             canvas.pixels(2 if drawn else 0.9 * coarseness)
             * (1 + 1.5 * vague)
-            * ((scene.face_pieces == 0) & ~scene.pets.unbroken)
+            * ((scene.face_pieces == 0) & ~scene.unbroken)
         )
         pull = (1 - 0.75 * vague) * (0 if drawn else 0.75)
         reach, pull = reach.astype(np.float32), pull.astype(np.float32)

@@ -11,10 +11,11 @@ from inkglass.glass.design.animals import Pets, find_muzzles
 from inkglass.glass.design.canvas import Canvas
 from inkglass.glass.design.details import (
     Spot,
+    eyes_among,
+    seat,
     spot_candidates,
     telling,
     without_markings,
-    without_spots,
 )
 from inkglass.glass.design.drawings import ink_of, is_drawing, is_uncoloured, tints
 from inkglass.glass.design.portraits import face_mask, small_faces
@@ -22,10 +23,11 @@ from inkglass.glass.design.regions import absorb_small, connected, means, totals
 from inkglass.glass.design.segmentation import PAPER_PIXELS, mean_shift, to_luv
 from inkglass.glass.design.settings import DesignSettings
 from inkglass.glass.design.subject import bodies, find_subject, focus_of
-from inkglass.glass.design.tidying import UNCLAIMED, filled, without_threads
+from inkglass.glass.design.tidying import UNCLAIMED, without_threads
 from inkglass.threads import both
 
 _INTRICATE = 4.0
+_LARGEST_SPOT, _SEAT = 7.5, 4.0  # design lengths: its radius, and the glass left round it
 _INK_EDGE = np.float32(30)
 _SHADE_STEPS = np.array([1, 1.4, 1.4], np.float32)  # in colour radii
 
@@ -49,6 +51,8 @@ class Scene:
     face_pieces: Ints
     """1 for the first face's piece, and so on, and 0 elsewhere."""
     pets: Pets
+    unbroken: Mask
+    """What no seam should cross, since it will be painted."""
     spots: tuple[Spot, ...] = ()
     ink: Mask | None = None
     """The lines, if this is a drawing."""
@@ -89,7 +93,17 @@ def _study_drawing(canvas: Canvas, settings: DesignSettings, luv: Floats, edges:
     colours, edges = to_luv(palette[None])[0][labels], np.maximum(edges, _INK_EDGE * ink)
     pets = Pets.of([], subject, 1)
     return Scene(
-        palette[labels], colours, labels, edges, subject, importance, faces, pieces, pets, ink=ink
+        palette[labels],
+        colours,
+        labels,
+        edges,
+        subject,
+        importance,
+        faces,
+        pieces,
+        pets,
+        pets.unbroken,
+        ink=ink,
     )
 
 
@@ -125,33 +139,50 @@ def _study_photo(canvas: Canvas, settings: DesignSettings) -> Scene:
     subject = subject | (pieces > 0)
     importance = np.where(subject, 0.3 + 0.9 * prominence**2, behind).astype(np.float32)
 
-    largest = 0.022 * side if settings.paint else canvas.pixels(5)
     off_faces = cv2.dilate(((pieces > 0) | (pets.share > 0)).view(np.uint8), np.ones((15, 15))) == 0
-    small = [spot for spot in candidates if spot.radius <= largest]
-    spots = tuple(telling(small, prominence * (subject & off_faces), 2.2, 0 if muzzles else 5))
+    small = [spot for spot in candidates if spot.radius <= canvas.pixels(_LARGEST_SPOT)]
+    likely = telling(small, prominence * (subject & off_faces), 1.8, 0 if muzzles else 10)
+    spots = eyes_among(likely, luv[..., 0])
     scene = Scene(
-        canvas.photo, colours, labels, edges, subject, importance, faces, pieces, pets, spots
+        canvas.photo,
+        colours,
+        labels,
+        edges,
+        subject,
+        importance,
+        faces,
+        pieces,
+        pets,
+        pets.unbroken,
+        spots,
     )
-    return _with_paint_lifted(scene, curve, canvas.pixels(5))
+    return _with_paint_lifted(scene, curve, canvas.pixels(1))
 
 
-def _with_paint_lifted(scene: Scene, curve: Bytes, radius: float) -> Scene:
+def _with_paint_lifted(scene: Scene, curve: Bytes, length: float) -> Scene:
     """What will be painted leaves the picture, so that no seam goes round it or through it."""
-    pets, labels = scene.pets, scene.labels
-    photo = without_spots(scene.photo, scene.spots)
-    spotted = (photo != scene.photo).any(axis=2)
-    share = pets.painted * (scene.face_pieces == 0)
-    if share.any():
-        photo = without_markings(photo, share, pets.unbroken, radius)
-    lifted = spotted | (share > 0)
-    if not lifted.any():
+    if not scene.spots and not scene.pets.muzzles:
         return scene
-    colours = scene.colours.copy()
-    colours[lifted] = to_luv(curve[photo[lifted]][None])[0]
-    labels = np.where(pets.unbroken, labels.max() + 1, np.where(spotted, UNCLAIMED, labels))
-    edges = scene.edges * ~spotted * (1 - 0.8 * share)
+    photo, colours, labels = scene.photo.copy(), scene.colours.copy(), scene.labels.copy()
+    edges, unbroken = scene.edges.copy(), scene.unbroken.copy()
+    if (share := scene.pets.painted * (scene.face_pieces == 0)).any():
+        photo = without_markings(photo, share, unbroken, 5 * length)
+        colours[share > 0] = to_luv(curve[photo[share > 0]][None])[0]
+        labels[unbroken] = labels.max() + 1
+        edges *= 1 - 0.8 * share
+    for spot in scene.spots:
+        mask, source = seat(spot, _SEAT * length, labels, colours)
+        mask &= scene.subject
+        mask[source] = True
+        photo[mask], colours[mask], labels[mask] = photo[source], colours[source], labels[source]
+        edges[mask], unbroken[mask] = 0, True
     return replace(
-        scene, photo=photo, colours=colours, labels=connected(filled(labels)), edges=edges
+        scene,
+        photo=photo,
+        colours=colours,
+        labels=connected(labels),
+        edges=edges,
+        unbroken=unbroken,
     )
 
 
