@@ -33,8 +33,24 @@ export class Painter {
       this.#gl.deleteTexture(texture);
     }
     this.#glow = [0, 1].map(() => this.#target(smallMaps.colour_map));
-    this.#canvas.width = maps.colour_map.width;
-    this.#canvas.height = maps.colour_map.height;
+    const { width, height } = maps.colour_map;
+    const resized = width !== this.#canvas.width || height !== this.#canvas.height;
+    if (resized) Object.assign(this.#canvas, { width, height }); // which clears it
+  }
+
+  // Replaces a box of the maps, and relights only what that changes. The bloom stays as it was.
+  patch(maps, [left, top], { rig }, pose) {
+    const gl = this.#gl;
+    const { width, height } = maps.colour_map;
+    for (const [name, { texels }] of Object.entries(maps)) {
+      gl.bindTexture(gl.TEXTURE_2D, this.#maps[name]);
+      gl.texSubImage2D(gl.TEXTURE_2D, 0, left, top, width, height, gl.RGBA, gl.UNSIGNED_BYTE, texels);
+    }
+    const headOn = pose.view.every((angle) => angle === 0);
+    if (headOn) gl.enable(gl.SCISSOR_TEST);
+    gl.scissor(left, this.#canvas.height - top - height, width, height);
+    this.#lightPass(this.#canvas, this.#maps, this.#glow[0], rig, pose);
+    gl.disable(gl.SCISSOR_TEST);
   }
 
   // `maps` holds behind_map and front_map.
@@ -45,14 +61,17 @@ export class Painter {
   // `pose` is { view: [yaw, pitch], sun: [azimuth, elevation], finish }, in degrees.
   paint({ rig, smallRig }, pose) {
     const [first, second] = this.#glow;
-    const light = (target, maps, glow, uniforms) =>
-      this.#run(this.#light, target, { ...maps, ...this.#scene, glow_map: glow.texture }, uniforms);
     const blur = (from, to, stride) =>
       this.#run(this.#blur, to, { glow_map: from.texture }, { stride, weights: this.#optics.glowWeights });
-    light(first, this.#smallMaps, second, this.#uniforms(smallRig, pose, first));
+    this.#lightPass(first, this.#smallMaps, second, smallRig, pose);
     blur(first, second, [1 / first.width, 0]);
     blur(second, first, [0, 1 / first.height]);
-    light(this.#canvas, this.#maps, first, this.#uniforms(rig, pose, this.#canvas));
+    this.#lightPass(this.#canvas, this.#maps, first, rig, pose);
+  }
+
+  #lightPass(target, maps, glow, rig, pose) {
+    const textures = { ...maps, ...this.#scene, glow_map: glow.texture };
+    this.#run(this.#light, target, textures, this.#uniforms(rig, pose, target));
   }
 
   #texture({ width, height, texels }) {
