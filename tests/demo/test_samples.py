@@ -5,7 +5,7 @@ import pytest
 import trimesh
 from scipy.ndimage import gaussian_filter, median_filter
 
-from inkglass.demo.clay import Block, surface_net
+from inkglass.demo.clay import Block, surface_of
 from inkglass.demo.head import sculpt_head
 from inkglass.demo.photos import CREDITS, sample_photos
 from inkglass.demo.scanner import scan_head, write_abs
@@ -20,7 +20,7 @@ def scan():
 def test_the_net_of_a_ball_is_a_closed_outward_sphere():
     axis = np.sinh(np.linspace(-1.2, 1.2, 50)) * 8
     block = Block.from_axes(axis, axis, axis)
-    ball = trimesh.Trimesh(*surface_net(block.ellipsoid((0, 0, 0), (10, 10, 10)), block))
+    ball = trimesh.Trimesh(*surface_of(block.ellipsoid((0, 0, 0), (10, 10, 10)), block))
     assert ball.is_watertight
     assert ball.volume == pytest.approx(4000 * np.pi / 3, rel=0.01)
     assert np.linalg.norm(ball.vertices, axis=1) == pytest.approx(10, abs=0.03)

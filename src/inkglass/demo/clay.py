@@ -1,7 +1,6 @@
 """Modelling tools: fields that are negative inside a form, and the mesh of their surface.
 
-Forms are rough signed distances in millimetres, joined by smooth minima. The mesh is a surface net
-(Gibson 1998), whose even triangles suit curvature estimates better than marching cubes' slivers.
+Forms are rough signed distances in millimetres, joined by smooth minima.
 """
 
 from collections.abc import Mapping, Sequence
@@ -12,6 +11,7 @@ from scipy.interpolate import CubicSpline
 from scipy.spatial import KDTree
 
 from inkglass.arrays import Floats, Ints
+from inkglass.ink.cleaning.nets import surface_net
 
 Point = tuple[float, float, float]
 Span = tuple[float, float]
@@ -67,13 +67,6 @@ def trim(first: Floats, second: Floats, blend_mm: float | Floats) -> Floats:
     return -join(-first, -second, blend_mm)
 
 
-def ease(value: Floats, zero: float | Floats, one: float | Floats) -> Floats:
-    """0 at `zero` and 1 at `one`, level beyond both."""
-    share = np.clip((value - zero) / (one - zero), 0, 1)
-    eased: Floats = share * share * (3 - 2 * share)
-    return eased
-
-
 def bell(value: Floats, centre: float | Floats, spread: float | Floats) -> Floats:
     height: Floats = np.exp(-np.minimum(((value - centre) / spread) ** 2, 40))
     return height
@@ -94,30 +87,8 @@ def from_line(u: Floats, v: Floats, through: Sequence[Span]) -> tuple[Floats, Fl
     return np.asarray(distance, np.float32), np.asarray(nearest, np.float32) / (samples - 1)
 
 
-def surface_net(field: Floats, block: Block) -> tuple[Floats, Ints]:
+def surface_of(field: Floats, block: Block) -> tuple[Floats, Ints]:
     """Vertices and outward triangles of the zero level, which must not reach the block's sides."""
-    inside = field < 0
-    strides = np.array([field.shape[1] * field.shape[2], field.shape[2], 1])
-    quads, crossings = [], []
-    for axis in range(3):
-        low = np.argwhere(np.diff(inside, axis=axis))
-        flat = low @ strides
-        here, there = field.flat[flat], field.flat[flat + strides[axis]]
-        crossings.append(low + np.outer(here / (here - there), np.eye(3)[axis]))
-        u, v = strides[(axis + 1) % 3], strides[(axis + 2) % 3]
-        around = flat[:, None] - [u + v, v, 0, u]
-        quads.append(np.where(here[:, None] < 0, around, around[:, ::-1]))
-    corners = np.unique(np.concatenate(quads).ravel(), return_inverse=True)[1]
-    means = (
-        np.bincount(corners, np.repeat(place, 4)) / np.bincount(corners)
-        for place in np.concatenate(crossings).T
-    )
-    vertices = np.column_stack(
-        [np.interp(mean, np.arange(len(a)), a) for mean, a in zip(means, block.axes, strict=True)]
-    )
-    quad = corners.reshape(-1, 4)
-    diagonals = [
-        np.linalg.norm(vertices[quad[:, i]] - vertices[quad[:, i + 2]], axis=1) for i in (0, 1)
-    ]
-    quad = np.where((diagonals[0] <= diagonals[1])[:, None], quad, np.roll(quad, 1, axis=1))
-    return vertices.astype(np.float32), quad[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3).astype(np.int32)
+    cells, faces = surface_net(field)
+    places = [np.interp(v, np.arange(len(a)), a) for v, a in zip(cells.T, block.axes, strict=True)]
+    return np.column_stack(places).astype(np.float32), faces

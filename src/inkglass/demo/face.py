@@ -6,13 +6,14 @@ Millimetres, for the half at +x. y is 0 at the pupils and z is 0 at the ear cana
 import numpy as np
 
 from inkglass.arrays import Floats
-from inkglass.demo.clay import bell, curve, ease, join, trim
+from inkglass.demo.clay import bell, curve, join, trim
+from inkglass.ink.vectors import ease
 
 PUPIL = 31.5, 0.6
 MOUTH_Y = -66.0
 _IRIS_RADIUS = 5.9
 _INNER_CORNER_X, _OUTER_CORNER_X = 16.5, 46.5
-_MOUTH_CORNER_X = 25.5
+_MOUTH_CORNER_X = 24.5
 
 
 def model_face(x: Floats, y: Floats, blank: Floats) -> Floats:
@@ -34,23 +35,22 @@ def _mound(
 
 
 def _brow_y(x: Floats) -> Floats:
-    return curve(x, {0: 15, 12: 16.5, 26: 19, 41: 19.8, 52: 16, 62: 8})
+    return curve(x, {0: 16, 12: 17.5, 26: 20.8, 41: 22, 52: 18, 62: 10})
 
 
 def _planes(x: Floats, y: Floats) -> Floats:
     brow = bell(y, _brow_y(x), 8) * _mound(x, 0 * y, (36, 0), (22, 1))
     relief: Floats = (
         1.2 * brow
-        - 8.5 * _mound(x, y, (23, 1.5), (15, 14))  # eye socket
-        - 4.5 * _mound(x, y, (44, 0), (14, 13))
-        - 3.0 * _mound(x, y, (22, -18), (18, 20))  # beside the nose
-        + 3.0 * _mound(x, y, (45, -26), (18, 16), 0.3)  # cheekbone
-        + 2.4 * _mound(x, y, (33, -43), (13, 18), -0.4)  # cheek
-        - 1.2 * _mound(x, y, (49, -54), (12, 16), 0.6)  # hollow under the cheekbone
-        - 2.6 * _mound(x, y, (18, -43), (6, 9))  # seat of the nose's wing
-        - 2.0 * _mound(x, y, (25, MOUTH_Y + 0.5), (6, 6))  # corner of the mouth
-        - 1.8 * _mound(x, y, (19, -80), (10, 7), 0.3)
-        + 2.2 * _mound(x, y, (9, -100), (15, 12))  # chin
+        - 7.5 * _mound(x, y, (23, 1.5), (15, 13))  # eye socket
+        - 5.0 * _mound(x, y, (45, 1), (14, 12))
+        - 2.0 * _mound(x, y, (20, -18), (16, 18))  # beside the nose
+        + 1.6 * _mound(x, y, (46, -24), (18, 16), 0.3)  # cheekbone
+        + 3.0 * _mound(x, y, (35, -36), (17, 21), -0.3)  # cheek
+        - 2.4 * _mound(x, y, (17, -43), (6, 9))  # seat of the nose's wing
+        - 2.4 * _mound(x, y, (24, MOUTH_Y + 1), (6, 6))  # corner of the mouth
+        - 1.0 * _mound(x, y, (17, -80), (10, 7), 0.3)
+        + 2.2 * _mound(x, y, (7, -96), (15, 11))  # chin
     )
     return relief
 
@@ -62,16 +62,16 @@ def _eyelids(x: Floats) -> tuple[Floats, Floats]:
         {
             8: -6,
             _INNER_CORNER_X: -1.6,
-            21: 1.9,
-            29: 4.9,
-            37: 4.5,
-            43: 2.2,
+            21: 2.3,
+            29: 5.6,
+            37: 5.3,
+            43: 2.8,
             _OUTER_CORNER_X: -0.2,
             56: -7,
         },
     )
     lower = curve(
-        x, {8: 1, _INNER_CORNER_X: -1.9, 22: -3.3, 33: -5.0, 41: -3.6, _OUTER_CORNER_X: -0.4, 56: 7}
+        x, {8: 1, _INNER_CORNER_X: -1.9, 22: -3.6, 33: -5.5, 41: -3.9, _OUTER_CORNER_X: -0.4, 56: 7}
     )
     return upper, lower
 
@@ -107,7 +107,7 @@ def _eye(x: Floats, y: Floats, depth: Floats) -> Floats:
 
 def _nose_bridge(x: Floats, y: Floats, depth: Floats) -> Floats:
     ridge = curve(
-        y, {24: 87, 16: 89, 7: 89.3, -2: 92.3, -14: 99.3, -26: 106.3, -33: 108.3, -40: 102, -46: 88}
+        y, {24: 87, 16: 88.5, 7: 88.3, -2: 91, -14: 98, -26: 105.6, -33: 107.3, -40: 100, -46: 87}
     )
     flank = curve(y, {24: 0.9, 14: 1.0, 4: 1.7, -12: 1.75, -30: 1.6, -46: 1.7})
     bridge = ridge - flank * (np.sqrt(x * x + 9**2) - 9) * 1.4
@@ -122,9 +122,9 @@ def _lip_lines(x: Floats) -> tuple[Floats, Floats, Floats]:
     """The y of the cupid's bow, of the line between the lips and of the lower lip's edge."""
     x = np.hypot(x, 1.0)
     corner = _MOUTH_CORNER_X
-    bow = curve(x, {0: 5.6, 2.5: 6.4, 5.5: 7.3, 11: 6.2, 18: 3.7, corner: 1.6})
-    parting = curve(x, {0: -0.7, 3: -0.45, 8: 0.2, 15: 0, 21: 0.2, corner: 1.3})
-    edge = curve(x, {0: -10.2, 6: -10, 13: -8.2, 20: -4.2, corner: 0.9})
+    bow = curve(x, {0: 5.6, 2.5: 6.4, 5.5: 7.3, 11: 6.2, 18: 3.9, corner: 2.1})
+    parting = curve(x, {0: -0.7, 3: -0.45, 8: 0.2, 15: 0, 20: 0.5, corner: 1.8})
+    edge = curve(x, {0: -10.2, 6: -10, 13: -8.2, 19: -4.2, corner: 1.4})
     return MOUTH_Y + bow, MOUTH_Y + parting, MOUTH_Y + edge
 
 
@@ -150,11 +150,11 @@ def paint_face(x: Floats, y: Floats) -> Floats:
     from_pupil = np.hypot(x - PUPIL[0], y - PUPIL[1])
     glint = ease(np.hypot(x - PUPIL[0], y - PUPIL[1] - 1.8), 1.2, 0.5)
     bow, _, edge = _lip_lines(x)
-    brow_half = curve(x, {9: 2.0, 18: 2.5, 40: 2.0, 56: 0.7})
+    brow_half = curve(x, {9: 1.8, 18: 2.2, 40: 1.7, 56: 0.5})
     brow = ease(np.abs(y - _brow_y(x) + 1.5), brow_half + 1, brow_half - 1)
     coats = [
-        ((110, 84, 64), brow * ease(x, 9, 17) * ease(x, 58, 50)),
-        ((188, 122, 112), ease(join(bow - y, y - edge, 0.5), -0.4, 0.6) * ease(x, 26, 23)),
+        ((96, 72, 56), brow * ease(x, 9, 17) * ease(x, 58, 50)),
+        ((204, 140, 130), ease(join(bow - y, y - edge, 0.5), -0.4, 0.6) * ease(x, 26, 23)),
         ((60, 44, 40), ease(outside, 1.5, 0.7) * ease(y, -2.5, 1)),
         ((244, 240, 234), eye),
         ((92, 84, 66), eye * ease(from_pupil, _IRIS_RADIUS + 0.4, _IRIS_RADIUS - 0.4)),

@@ -9,9 +9,10 @@ from scipy.interpolate import RectBivariateSpline
 from scipy.ndimage import gaussian_filter
 
 from inkglass.arrays import Bytes, Floats
-from inkglass.demo.clay import Block, bell, curve, ease, from_line, join, surface_net, trim
+from inkglass.demo.clay import Block, bell, curve, from_line, join, surface_of, trim
 from inkglass.demo.face import model_face, paint_face
 from inkglass.files.scan import Scan
+from inkglass.ink.vectors import ease
 
 _BASE_Y = -232.0
 _KNOT = 0.0, -22.0, -100.0
@@ -21,10 +22,10 @@ _RELIEF_STEP_MM = 0.35
 def sculpt_head(cell_mm: float = 0.8) -> Scan:
     """A closed, painted mesh. `cell_mm` is the length of its edges on the face."""
     half = _graded(cell_mm, {0: 1, 50: 1, 60: 1.3, 90: 1.3, 100: 3, 140: 3})
-    y = _graded(cell_mm, {_BASE_Y - 6: 3, -130: 2.4, -85: 1, 15: 1, 35: 1.6, 130: 1.6})
-    z = _graded(cell_mm, {-134: 2.4, -55: 2, -35: 1.4, 5: 1.4, 25: 1.7, 50: 1.7, 68: 1.1, 120: 1.1})
+    y = _graded(cell_mm, {_BASE_Y - 6: 3, -135: 2.4, -115: 1, 15: 1, 35: 1.6, 134: 1.6})
+    z = _graded(cell_mm, {-138: 2.4, -55: 2, -35: 1.4, 5: 1.4, 25: 1.7, 50: 1.7, 68: 1.1, 120: 1.1})
     block, field = head_field(half + cell_mm / 2, y, z)
-    vertices, faces = surface_net(field, block)
+    vertices, faces = surface_of(field, block)
     return Scan(vertices, faces, colors=paint_head(vertices))
 
 
@@ -44,9 +45,9 @@ def paint_head(points: Floats) -> Bytes:
     x, y, z = np.moveaxis(points, -1, 0)
     skin = paint_face(x, np.where(z > 40, y, _BASE_Y))
     x = np.abs(x)
-    ear = ease(np.hypot((z + 16) / 22, (y + 12) / 33), 1.05, 0.95)
+    ear = ease(np.hypot((z + 16) / 22, (y + 15) / 33), 1.05, 0.95)
     hair = (ease(_above_hairline(x, y, z), -1.5, 2.5) * (1 - ear))[..., None]
-    brown = (0.7 + 0.5 * _locks(x, y, z))[..., None] * [168, 136, 102]
+    brown = (0.62 + 0.6 * _locks(x, y, z))[..., None] * [150, 116, 84]
     colours: Floats = skin + hair * (brown - skin)
     return np.rint(colours).astype(np.uint8)
 
@@ -63,27 +64,10 @@ def _graded(cell_mm: float, coarseness: dict[float, float]) -> Floats:
 
 def _sections(y: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     """Half-width, front, squareness of the front, and crown's share of each level of the head."""
-    width = curve(y, {120: 75, 45: 75, 15: 72, -15: 69.5, -45: 64, -75: 56, -100: 45.5, -130: 33})
-    front = curve(
-        y,
-        {
-            120: 90,
-            60: 91,
-            36: 91,
-            18: 91.5,
-            0: 89,
-            -25: 90,
-            -48: 94,
-            -66: 95,
-            -84: 90.5,
-            -101: 90.5,
-            -116: 86,
-            -130: 76,
-        },
-    )
-    squareness = curve(
-        y, {120: 2.1, 55: 2.3, 18: 2.45, -18: 2.45, -45: 2.15, -70: 1.95, -100: 1.85, -130: 1.85}
-    )
+    width = curve(y, {120: 74, 45: 74, 15: 71.5, -15: 70, -45: 65, -72: 55.5, -96: 42.5, -130: 24})
+    brow_to_nose = {120: 89, 60: 91, 36: 92, 18: 91.5, 0: 88.5, -25: 89, -48: 92.5}
+    front = curve(y, brow_to_nose | {-66: 92.5, -82: 87, -97: 86.5, -110: 82, -130: 65})
+    squareness = curve(y, {120: 2.1, 55: 2.25, 18: 2.45, -18: 2.55, -45: 2.4, -70: 2.1, -130: 1.8})
     crown = (np.maximum(y - 20, 0) / 89) ** 2.35
     return width, front, squareness, crown
 
@@ -109,16 +93,16 @@ def _skull(block: Block) -> Floats:
     level = (x / width) ** power + (forward / front + np.maximum(-z, 0) / back) ** power + crown
     skull = (level ** (1 / power) - 1) * 75
     jawline = curve(
-        z, {110: -118, 80: -116.5, 50: -107, 25: -94, 8: -82, -4: -62, -14: -46, -35: -46, -70: -60}
+        z, {110: -114.5, 76: -112, 50: -104, 26: -92, 9: -79, -3: -60, -14: -44, -35: -44, -70: -58}
     )
     under_jaw = (jawline - y) * 0.85
-    return trim(skull, under_jaw, 18)
+    return trim(skull, under_jaw, 24)
 
 
 def _on_neck(block: Block, skull: Floats) -> Floats:
     x, y, z = block.x, block.y, block.z
     width = curve(y, {0: 52, -60: 51, -100: 48.5, -130: 49, -160: 52, -220: 56})
-    front = curve(y, {0: 40, -90: 52, -120: 43, -145: 36, -175: 28, -220: 28})
+    front = curve(y, {0: 40, -90: 50, -120: 41, -145: 34, -175: 28, -220: 28})
     back = curve(y, {0: -70, -40: -66, -80: -62, -120: -68, -160: -80, -220: -90})
     neck = (np.hypot(x / width, (2 * z - front - back) / (front - back)) - 1) * 50
     body = neck + 60 * ease(y, -40, 40)
@@ -145,14 +129,14 @@ def _above_hairline(x: Floats, y: Floats, z: Floats) -> Floats:
     """Roughly the distance into the hair from its edge."""
     degrees_from_front = np.degrees(np.arctan2(x, z))
     hairline: dict[float, float] = {
-        0: 72,
-        15: 65,
-        32: 52,
-        48: 33,
+        0: 70,
+        15: 66,
+        32: 55,
+        48: 36,
         62: 14,
-        76: 5,
-        92: 8,
-        108: 6,
+        76: 2,
+        92: 4,
+        108: 3,
         120: -14,
         140: -44,
         180: -58,
@@ -181,8 +165,9 @@ def _add_hair(block: Block, field: Floats) -> None:
     x, y, z = near.x, near.y, near.z
     inward = _above_hairline(x, y, z)
     parting = 1 - 0.55 * bell(x, 0, 6) * ease(z, -70, 0)
-    fullness = 6 + 4 * ease(y, 105, 50) * ease(y, -30, 20)
-    body = fullness * ease(inward, -8, 20) + 2.4 * _locks(x, y, z) * ease(inward, -2, 7)
+    fullness = 8 + 5 * ease(y, 105, 50) * ease(y, -30, 20)
+    locks = 0.6 + (_locks(x, y, z) - 0.6) * ease(x, -8, 30)
+    body = fullness * ease(inward, -8, 20) + 2.4 * locks * ease(inward, -2, 7)
     combed = field[index] - parting * body * ease(inward, -3, 3)
     coil = _ribbed(np.arctan2(np.hypot(x, 1.2 * (y - _KNOT[1])), _KNOT[2] - z) * 2.6)
     field[index] = join(combed, near.ellipsoid(_KNOT, (36, 30, 27)) - 1.6 * coil, 5)
@@ -190,19 +175,19 @@ def _add_hair(block: Block, field: Floats) -> None:
 
 def _add_nose(block: Block, field: Floats) -> None:
     index, near = block.part((0, 34), (-62, -8), (65, 130))
-    tip = near.ellipsoid((0, -33.0, 102.5), (9.0, 8.4, 9.4))
-    columella = near.limb((0, -38, 104), (0, -42.5, 94), (3.2, 2.8))
-    dome = near.limb((3.5, -34.5, 102), (9.5, -36.5, 93), (5.0, 5.2))
-    wing = near.ellipsoid((11.2, -37, 90), (6.2, 6.6, 8.5))
+    tip = near.ellipsoid((0, -33, 100), (8.2, 7.6, 9))
+    columella = near.limb((0, -37, 102), (0, -42, 92.5), (3.2, 2.8))
+    dome = near.limb((3, -34, 100.5), (8.8, -36, 92), (4.8, 5))
+    wing = near.ellipsoid((10.6, -36.8, 88.5), (5.8, 6.2, 8.5))
     nose = join(field[index], join(join(tip, columella, 5), dome, 4), 7)
     nose = join(nose, wing, 1.5 + 5 * ease(near.x, 16, 8))
-    nostril = near.limb((5.2, -42.6, 101.5), (8.6, -43.6, 96), (2.1, 2.7))
+    nostril = near.limb((5, -41.6, 99.5), (8, -42.8, 94.5), (2, 2.5))
     field[index] = trim(nose, -nostril, 4.5)
 
 
 def _add_ear(block: Block, field: Floats) -> None:
     index, near = block.part((50, 105), (-60, 30), (-50, 20))
-    x, y, z = near.x, near.y, near.z
+    x, y, z = near.x, near.y + 3, near.z
     rim = [
         (-13, -10),
         (-5, -5),
@@ -220,7 +205,7 @@ def _add_ear(block: Block, field: Floats) -> None:
     from_fork, _ = from_line(z, y, [(-8, 1), (-15, -1), (-22, -7)])
     from_axis, along_axis = from_line(z, y, [(-17.5, 0), (-16, -12), (-12, -24), (-9, -36)])
     outline = from_axis - curve(along_axis, {0: 14, 0.35: 14.5, 0.7: 11, 1: 7})
-    plane = 69 + 0.3 * -z + 0.1 * (y + 10)
+    plane = 67.5 + 0.43 * -z + 0.1 * (y + 10)
     outer = (
         plane
         + 2.8 * np.maximum(bell(from_fold, 0, 3.2), 0.8 * bell(from_fork, 0, 2.2))
@@ -231,8 +216,8 @@ def _add_ear(block: Block, field: Floats) -> None:
         np.hypot(from_rim, x - plane - curve(along_rim, {0: -4, 0.15: 1, 0.3: 2.6, 0.7: 2, 1: 0}))
         - 2.6
     )
-    root = near.ellipsoid((66, -14, -12), (10, 23, 12))
+    root = near.ellipsoid((65, -17, -12), (10, 23, 12))
     ear = join(join(shell, helix, 3), root, 4)
-    ear = join(ear, near.ellipsoid((69, -18, -2), (4, 5.5, 3.6)), 5)
-    hollow = near.limb((75, -14, -14), (72, -19, -9), (6.5, 4.5))
+    ear = join(ear, near.ellipsoid((68, -21, -2), (4, 5.5, 3.6)), 5)
+    hollow = near.limb((75.8, -17, -14), (73, -22, -9), (6.5, 4.5))
     field[index] = trim(join(field[index], ear, 3), -hollow, 3)

@@ -1,4 +1,4 @@
-"""What a laser range scanner would make of the sample head, faults included."""
+"""What scanners would make of the sample head, faults included."""
 
 import gzip
 
@@ -6,12 +6,14 @@ import numpy as np
 from scipy.ndimage import gaussian_filter
 
 from inkglass.arrays import Floats
-from inkglass.demo.head import head_field, paint_head
+from inkglass.demo.head import head_field, paint_head, sculpt_head
 from inkglass.files.inputs import PathLike
 from inkglass.files.outputs import writing
 from inkglass.files.scan import Scan
+from inkglass.ink.vectors import lengths
 
 _PITCH_MM = 0.8
+_BUST_CELL_MM = 0.9
 _NOISE_MM = 0.12
 _SPIKES = 40
 _DROPOUTS = 10
@@ -23,7 +25,7 @@ _MISSING = -999999.0
 def scan_head(seed: int = 0) -> Scan:
     """A range image from the front, with its colour picture. The sensor is at the origin."""
     random = np.random.default_rng(seed)
-    half_x, y = np.arange(_PITCH_MM / 2, 132, _PITCH_MM), np.arange(-235, 130, _PITCH_MM)
+    half_x, y = np.arange(_PITCH_MM / 2, 132, _PITCH_MM), np.arange(-235, 136, _PITCH_MM)
     z = np.concatenate([np.arange(-50, 60, 2.0), np.arange(60, 120, 1.0)])
     block, field = head_field(half_x, y, z)
     rays = field.transpose(1, 0, 2)[::-1, :, ::-1]
@@ -49,6 +51,16 @@ def scan_head(seed: int = 0) -> Scan:
     points[..., 2] = depth - _STANDOFF_MM
     points[~seen] = np.nan
     return Scan(points.astype(np.float32), texture=texture)
+
+
+def scan_bust(seed: int = 0) -> Scan:
+    """A painted mesh from all round, as a hand-held scanner fuses it: noisy, and with holes."""
+    random, head = np.random.default_rng(seed), sculpt_head(_BUST_CELL_MM)
+    assert head.faces is not None
+    points = head.points + random.normal(0, _NOISE_MM / 3, head.points.shape).astype(np.float32)
+    lost = [lengths(points - centre) < 2 for centre in random.choice(points, _DROPOUTS)]
+    kept = ~np.any(lost, axis=0)[head.faces].any(axis=1)
+    return Scan(points, head.faces[kept], colors=head.colors)
 
 
 def _slope(depth: Floats) -> Floats:

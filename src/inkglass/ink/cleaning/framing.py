@@ -57,12 +57,12 @@ def presence(shell: Shell, head: Frame | None, crop: str, ragged: bool, fade: fl
     if head is not None:
         strength *= ease(crop_depth(shell.vertices, head, crop), 0.1, 0.1 + fade)
     border = shell.touching(shell.twins < 0)
-    if ragged and border.any():
+    if ragged and border.any() and not border.all():
         band = fade * _BORDER_BAND * subject_size(shell, head)
         inwards = shell.neighbours.distances(shell.vertices, border, 1.3 * band) / band
         # Smoothing keeps the border's teeth out of the fade.
         inwards = np.minimum(shell.neighbours.smooth(inwards, 30), 2 * inwards)
         if head is not None:
             inwards *= 1 + 2 * faceness(shell.vertices, head)
-        strength *= ease(inwards, 0.13, 1)
+        strength *= ease(inwards / min(1, inwards.max()), 0.13, 1)  # A narrow scan still shows.
     return strength

@@ -87,6 +87,8 @@ def raw_surface(scan: Scan) -> RawSurface:
         faces = check_indices(np.asarray(scan.faces), len(points))
     shell = Shell.of(points, faces)
     whole = shell.at_every_corner(usable)
+    if scan.points.ndim == 3:
+        whole &= shell.areas > 1e-13
     if not whole.any():
         raise InkglassError("the scan has no surface: none of its points are joined")
     shell = shell if whole.all() else Shell.of(points, faces[whole])

@@ -81,12 +81,13 @@ def _skull_jaw_and_neck(points: Floats) -> Floats:
     The skull is a little larger than the scan shows, so that the scan's outline trims it.
     """
     x, y, z = points.T
-    width = np.clip(1.13 * np.abs(x[np.abs(y - 0.8) < 0.15]).max(initial=0), 1.0, 1.5)
-    height = np.clip(y.max() - 0.38, 1.15, 1.8)
+    width = np.clip(1.08 * np.abs(x[np.abs(y - 0.8) < 0.15]).max(initial=0), 1.0, 1.5)
+    height = np.clip(y.max() - 0.56, 1.0, 1.6)
     middle = np.clip(np.quantile(z[y > 0.5], 0.02) - 0.25, -1.45, -0.9)
     ellipsoids = [
-        ((0, 0.5, middle), (width, height, 1.45)),
-        ((0, -0.35, middle + 0.2), (0.85 * width, 0.95, 0.85)),
+        ((0, 0.7, middle), (width, height, 1.4)),
+        ((0, 0.25, middle), (min(width, 1.1), 1.15, 1.45)),
+        ((0, -0.35, middle + 0.2), (0.85 * min(width, 1.25), 0.95, 0.85)),
         ((0, -1.5, -1.8), (0.92, 2.8, 0.92)),
     ]
     return np.array([[centre, *(centre + np.diag(radii))] for centre, radii in ellipsoids])
