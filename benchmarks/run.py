@@ -1,6 +1,6 @@
 """Time inkglass beside its peers, and print a Markdown table. Run it on an idle machine.
 
-It needs ``blender`` (3.4), ``gmic`` and ``chromium`` on the path.
+It needs ``blender`` (3.4), ``gmic`` and ``chromium`` on the path, and Mesa's llvmpipe.
 """
 
 import argparse
@@ -8,8 +8,10 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import batch_rows
 import glass_rows
 import ink_rows
+import relight_rows
 import startup_rows
 import studio_rows
 from timing import Row
@@ -20,6 +22,8 @@ from inkglass.demo.photos import sample_photos
 PEERS = {
     "ink": "blender",
     "glass": "gmic",
+    "relight": None,
+    "batch": None,
     "startup": None,
     "studio": "chromium",
     "studio-memory": "chromium",
@@ -43,6 +47,8 @@ def main():
         groups = {
             "ink": ink_rows.rows(Path(name), segmenting.peer_ms, options.head),
             "glass": glass_rows.rows(Path(name), photos),
+            "relight": relight_rows.rows(photos[0]),
+            "batch": batch_rows.rows(Path(name), photos),
             "startup": startup_rows.rows(Path(name)),
             "studio": studio_rows.rows(Path(name), options.head, photos),
             "studio-memory": studio_rows.memory_rows(Path(name), options.head, photos),

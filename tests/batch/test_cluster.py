@@ -27,7 +27,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def cluster(tmp_path_factory):
     """Its address, and its workers."""
     home, started = tmp_path_factory.mktemp("cluster"), []
@@ -119,6 +119,16 @@ def test_a_killed_worker_loses_nothing_and_a_deadly_file_fails_alone(cluster, tm
     assert [path.read_text() for path in Path("out").glob("*.txt")] == ["WAIT! end"] * 5
     assert "5.txt: its worker was killed" in capsys.readouterr().err
     assert workers[1].poll() is None
+
+
+def test_a_cluster_that_has_lost_every_worker_does_not_hang(cluster, monkeypatch, capsys):
+    address, workers = cluster
+    for worker in workers:
+        worker.kill()
+    Path("a.txt").write_text("one")
+    monkeypatch.setattr("inkglass.batch.cluster.PATIENCE_S", 0)
+    assert run_job(Shout(), [Path("a.txt")], None, BatchOptions(scheduler=address)) == 1
+    assert "has had no worker" in capsys.readouterr().err
 
 
 def test_a_missing_scheduler_or_extra_is_explained(monkeypatch):

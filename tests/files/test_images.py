@@ -49,14 +49,32 @@ def test_a_large_photo_may_come_back_smaller_but_not_too_small(tmp_path):
     assert 100_000 <= height * width < 400_000
 
 
-def test_a_header_past_the_limit_is_refused_unread(tmp_path):
+@pytest.mark.parametrize(("side", "cause"), [(30_000, "limit of 250 MP"), (9000, "less than its")])
+def test_a_lying_header_is_refused_unread(tmp_path, side, cause):
     Image.new("L", (1, 1)).save(tmp_path / "a.png")
     data = bytearray((tmp_path / "a.png").read_bytes())
-    data[16:24] = struct.pack(">II", 30_000, 30_000)
+    data[16:24] = struct.pack(">II", side, side)
     data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
     (tmp_path / "a.png").write_bytes(data)
-    with pytest.raises(InkglassError, match="limit of 250 MP"):
+    with pytest.raises(InkglassError, match=cause):
         read_image(tmp_path / "a.png")
+
+
+@pytest.mark.parametrize("ending", ["jpg", "png", "webp", "heic", "avif", "tiff", "bmp", "gif"])
+def test_a_file_that_is_cut_off_is_refused(tmp_path, ending):
+    pillow_heif.register_heif_opener()
+    path = tmp_path / f"a.{ending}"
+    Image.fromarray(np.random.default_rng(0).integers(0, 256, (96, 96, 3), np.uint8)).save(path)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 2 // 3])
+    with pytest.raises(InkglassError, match=path.name):
+        read_image(path)
+
+
+def test_a_cut_off_phone_photo_is_not_filled_in_with_green(shared, tmp_path):
+    whole = (shared / "data/formats/iphone13_display_p3.heic").read_bytes()
+    (tmp_path / "a.heic").write_bytes(whole[: len(whole) // 2])
+    with pytest.raises(InkglassError, match="cut off"):
+        read_image(tmp_path / "a.heic")
 
 
 def test_colour_profiles_are_applied(shared):

@@ -2,8 +2,10 @@
 
 import io
 import math
+import os
 import struct
 import zlib
+from pathlib import Path
 from typing import IO
 
 import numpy as np
@@ -33,6 +35,7 @@ _FORMATS = (
     "PSD",
     "TGA",
 )
+_MOST_PIXELS_A_BYTE = 8 * 1032  # one bit each, and the best that deflate can do
 _STRIP_PIXELS = 4_000_000
 
 
@@ -70,7 +73,27 @@ def open_image(path: PathLike | IO[bytes]) -> Image.Image:
     if image.width * image.height > MAX_IMAGE_PIXELS:
         image.close()
         raise image_too_large()
+    if isinstance(path, str | os.PathLike) and _lacks_data(Path(path), image):
+        image.close()
+        raise InkglassError("the file is cut off, or holds less than its header says")
     return image
+
+
+def _lacks_data(path: Path, image: Image.Image) -> bool:
+    """Where the decoder would silently fill in what is missing with green, grey or black."""
+    size = path.stat().st_size
+    if image.format != "HEIF":
+        return image.format in ("PNG", "JPEG") and size * _MOST_PIXELS_A_BYTE < math.prod(
+            image.size
+        )
+    with path.open("rb") as file:
+        while len(header := file.read(16)) == 16:
+            length, kind, long_length = struct.unpack(">I4sQ", header)
+            length = long_length if length == 1 else length
+            end = file.seek(min(max(length, 8), size + 1) - 16, os.SEEK_CUR)
+            if kind == b"mdat" and end > size:
+                return True
+    return False
 
 
 def _from_array(array: Floats | Ints) -> Image.Image:

@@ -62,8 +62,6 @@ def design_panel(
         raise InkglassError("labels must be an (H, W) array of integers")
     if seed < 0:
         raise InkglassError(f"seed must be 0 or more, not {seed}")
-    if not isinstance(library, Library):
-        library = load_library(library)
 
     progress.stage("Designing")
     subject, detail = (None if mask is None else read_mask(mask) for mask in (subject, detail))
@@ -82,6 +80,7 @@ def design_panel(
             warnings.warn(message, InkglassWarning, stacklevel=2)
 
     progress.stage("Choosing glass")
+    library = library if isinstance(library, Library) else load_library(library)
     glaze = partial(_glazed, cartoon, canvas, library, matching, matcher, seed)
     pieces, paint = both(glaze, cartoon.paint)
     metal = METALS[settings.metal]

@@ -68,14 +68,14 @@ def _fit(pages: Pages, box: Box, top: float, bottom: float) -> tuple[float, floa
 
 
 def _summary(panel: Panel, materials: Materials, settings: PatternSettings) -> list[str]:
-    length = materials.units.length
+    length, gauge = materials.units.length, materials.units.gauge
     gap, edge_gap = gaps_mm(panel, settings)
     metal = "copper foil" if panel.metal.kind == "foil" else "lead came"
     notes = [
         f"Finished size {length(panel.width_mm, panel.height_mm)}, edge included. "
         f"{len(panel.pieces)} pieces in {len(materials.glass)} glasses, for {metal}.",
-        f"Cut on the cartoon's black outlines. They already leave {length(gap, finer=1)} between "
-        f"pieces, and {length(edge_gap, finer=1)} inside the finished edge, so use plain scissors."
+        f"Cut on the cartoon's black outlines. They already leave {gauge(gap)} between "
+        f"pieces, and {gauge(edge_gap)} inside the finished edge, so use plain scissors."
         if gap
         else "The cartoon's lines are the centres of the seams, so cut it with pattern shears.",
         "Each piece shows its number, its glass code, and an arrow to lay along the glass's grain.",

@@ -5,6 +5,7 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -36,11 +37,17 @@ class Units:
     def run_unit(self) -> str:
         return "ft" if self.unit == "in" else "m"
 
-    def length(self, *sides_mm: float, finer: int = 0) -> str:
-        """Such as ``12 x 16 in``, to about a millimetre, or to `finer` more digits."""
-        digits = {"mm": 0, "cm": 1, "in": 2}[self.unit] + finer
+    def length(self, *sides_mm: float) -> str:
+        """Such as ``12 x 16 in``, to about a millimetre."""
+        digits = {"mm": 0, "cm": 1, "in": 2}[self.unit]
         sides = (f"{round(side / MM_PER_UNIT[self.unit], digits):g}" for side in sides_mm)
         return f"{' x '.join(sides)} {self.unit}"
+
+    def gauge(self, mm: float) -> str:
+        """A gap or the width of metal, as shops give it: ``4.8 mm`` or ``3/16 in``."""
+        if self.unit != "in":
+            return f"{round(mm, 1):g} mm"
+        return f"{Fraction(max(1, round(32 * mm / MM_PER_UNIT['in'])), 32)} in"
 
     def area(self, mm2: float) -> str:
         return f"{mm2 / MM_PER_UNIT[self.area_unit] ** 2:.1f}"
@@ -104,9 +111,9 @@ def list_materials(panel: Panel, sheets: Sequence[Sheet], settings: PatternSetti
         seams = MetalOrder("Copper foil", sum(wraps))
     else:
         inner = (shapely.LineString(s.polyline).length for s in panel.seams if not s.is_edge)
-        face = units.length(panel.metal.seam_width_mm, finer=1)
+        face = units.gauge(panel.metal.seam_width_mm)
         seams = MetalOrder(f"Lead H came, {face} face", sum(inner))
-    face = units.length(panel.metal.edge_width_mm, finer=1)
+    face = units.gauge(panel.metal.edge_width_mm)
     return Materials(
         glass, [seams, MetalOrder(f"Edge U came, {face} face", panel.outline.length)], units
     )

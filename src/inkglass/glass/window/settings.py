@@ -45,7 +45,7 @@ class Lighting(Settings):
 
 class OutputSettings(Settings):
     size: int | None = Field(default=None, ge=1, le=MAX_OUTPUT_SIDE)
-    """The longer side in pixels. Default: 2048, or 800 for an animation."""
+    """The longer side in pixels. Default: 2048; 1440 for a page, and 800 for an animation."""
     frames: int | None = Field(default=None, ge=1, le=MAX_FRAMES)
     """Frames in an animation of the sun and the viewpoint. Default: 60, or a still for .webp."""
     device: Device = "cpu"
@@ -57,7 +57,7 @@ class OutputSettings(Settings):
         frames = {".gif": self.frames or 60, ".mp4": self.frames or 60, ".webp": self.frames}.get(
             ending
         )
-        size = self.size or (800 if frames else 2048)
+        size = self.size or (800 if frames else 1440 if ending == ".html" else 2048)
         largest = _LARGEST_WHOLE_WINDOW if frames else _LARGEST_SIZES.get(ending, size)
         if size > largest:
             raise InkglassError(f"size can be at most {largest} for a {ending} file")

@@ -41,7 +41,7 @@ def _grid(points: Floats, normals: Floats) -> Solid:
 
 def slab(shape: shapely.Geometry, thickness_mm: float) -> Solid:
     """A closed extrusion of polygons."""
-    shape = shape.buffer(0)  # An outline that crosses itself cannot be triangulated.
+    shape = shapely.buffer(shape, 0)  # An outline that crosses itself cannot be triangulated.
     corners = shapely.get_coordinates(shapely.constrained_delaunay_triangles(shape))
     flat, triangles = np.unique(corners, axis=0, return_inverse=True)
     parts = []
