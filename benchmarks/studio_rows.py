@@ -24,7 +24,8 @@ FLAT = 1.15  # Memory counts as flat within this factor.
 
 # Moves a held pointer at the display's rate, until that many new frames have been on the screen.
 TURN = """async (frames) => {
-  const pane = document.querySelector(".pane"), { x, y, width, height } = pane.getBoundingClientRect();
+  const pane = document.querySelector(".pane");
+  const { x, y, width, height } = pane.getBoundingClientRect();
   let fresh = false, shown = 0;
   const watcher = new MutationObserver(() => (fresh = true));
   watcher.observe(pane.querySelector("canvas"), { attributeFilter: ["data-shows"] });
@@ -43,7 +44,8 @@ TURN = """async (frames) => {
 # From the user's last event until the window has been lit again. Reading a pixel waits for that.
 STOPWATCH = """() => {
   let begun;
-  for (const type of ["pointerup", "change"]) addEventListener(type, (e) => (begun = e.timeStamp), true);
+  const start = (event) => (begun = event.timeStamp);
+  for (const type of ["pointerup", "change"]) addEventListener(type, start, true);
   const canvas = document.querySelector(".lit"), gl = canvas.getContext("webgl2");
   const before = canvas.dataset.shows;
   window.elapsed = new Promise((resolve) => new MutationObserver((_, watcher) => {
@@ -72,7 +74,7 @@ class MemoryRow:
 def studio(folder):
     """A page on a new server, and a function for the megabytes of the server and of the tab."""
     command = [sys.executable, "-m", "inkglass", "studio", "--no-browser", "--port", "0"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+    pipes = {"stdout": subprocess.PIPE, "text": True}
     with (
         subprocess.Popen([*command, "--folder", folder / "studio"], **pipes) as server,
         sync_playwright() as playwright,
@@ -103,7 +105,7 @@ def _is_tab(process):
 def open_file(page, path):
     if "#" in page.url:
         page.get_by_role("link", name="inkglass").click()
-    page.locator(".job input").nth(path.suffix == ".png").set_input_files(path)
+    page.locator(".job input").nth(int(path.suffix == ".png")).set_input_files(path)
     page.wait_for_selector("canvas[data-shows]")
 
 

@@ -183,11 +183,18 @@ class Studio:
 
     @_call
     def plan(self, work: str) -> dict[str, Any]:
-        return windows.plan(self._work(work)) | {"design": self._work(work).step.design}
+        step = self._work(work).step
+        return windows.plan(self._work(work)) | {"design": step.design, "edited": step.edited}
 
     @_call
     def maps(self, work: str, size: Size) -> dict[str, Any]:
         return windows.maps(self._work(work), size)
+
+    @_call
+    def patch(
+        self, work: str, size: Size, box: tuple[float, float, float, float]
+    ) -> dict[str, Any]:
+        return windows.patch(self._work(work), size, box)
 
     @_call
     def light(self, work: str, trial: Changes, size: Size) -> dict[str, Any]:

@@ -1,8 +1,9 @@
 """The page's controls, read from the settings models. Only their order and a few names are here."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, get_args
 
+from inkglass.settings import Millimetres, Settings
 from inkglass.studio.recipes import NAMED_CHOICES, GlassRecipe, Kind, PortraitRecipe
 
 _PLAIN: dict[Kind, dict[str, dict[str, str]]] = {
@@ -81,13 +82,16 @@ _COLOURS = ("style.ink", "style.paper")
 
 def describe_controls(kind: Kind) -> dict[str, Any]:
     """Each setting by dotted name, the few that are always shown, and the folded groups."""
-    schema = (PortraitRecipe if kind == "portrait" else GlassRecipe).model_json_schema()
+    recipe = PortraitRecipe if kind == "portrait" else GlassRecipe
+    schema = recipe.model_json_schema()
     fields = dict(_fields(schema, schema["$defs"], ""))
     for name, choices in NAMED_CHOICES[kind].items():
         fields[name] |= {"type": "choice", "choices": choices}
     labels = {name: label for group in _PLAIN[kind].values() for name, label in group.items()}
     for name, label in labels.items():
         fields[name]["label"] = label
+    for name in _lengths(recipe, ""):
+        fields[name]["label"] += ", mm"
     folded: dict[str, list[str]] = {title: [] for title in _FOLDED[kind].values()}
     for name in fields:
         title = _FOLDED[kind].get(name.rpartition(".")[0])
@@ -95,6 +99,16 @@ def describe_controls(kind: Kind) -> dict[str, Any]:
             folded[title].append(name)
     plain = {title: list(group) for title, group in _PLAIN[kind].items()}
     return {"fields": fields, "plain": plain, "folded": folded}
+
+
+def _lengths(model: type[Settings], prefix: str) -> Iterator[str]:
+    """The settings that are `Millimetres`, which a JSON schema does not tell."""
+    for key, field in model.model_fields.items():
+        if isinstance(field.default, Settings):
+            yield from _lengths(type(field.default), f"{prefix}{key}.")
+        if_optional = [mark for option in get_args(field.annotation) for mark in get_args(option)]
+        if get_args(Millimetres)[1] in (*field.metadata, *if_optional):
+            yield prefix + key
 
 
 def _fields(

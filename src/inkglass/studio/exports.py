@@ -136,5 +136,7 @@ def _as_argument(file: str) -> str:
 
 def _flag(name: str, value: Any) -> list[str]:
     flag = "--" + name.split(".", 1)[-1].removeprefix("surface.").replace("_", "-")
+    if name == "view.target":  # Its three numbers follow one flag.
+        return [flag, *map(str, value)]
     values = value if isinstance(value, list) else [value]
     return [f"{flag}={str(each).lower() if isinstance(each, bool) else each}" for each in values]

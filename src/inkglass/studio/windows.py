@@ -12,6 +12,7 @@ from inkglass.arrays import Bytes
 from inkglass.errors import InkglassError
 from inkglass.glass.library.library import Library
 from inkglass.glass.pattern.plan import roomiest_point
+from inkglass.glass.window.bake import bake, picture_size
 from inkglass.glass.window.catalogue import draw_swatch
 from inkglass.glass.window.page import maps_data, setting_data
 from inkglass.studio import panels
@@ -20,6 +21,7 @@ from inkglass.studio.recipes import Changes, glass_recipe, updated
 from inkglass.studio.works import Work
 
 _SWATCH_PX = 96
+_SHADOW_MM = 8
 _window = functools.lru_cache(1)(inkglass.build_window)
 
 
@@ -52,9 +54,8 @@ def plan(work: Work) -> dict[str, Any]:
 
 @functools.lru_cache(2048)
 def _outline(polygon: shapely.Polygon) -> dict[str, Any]:
-    coarse = polygon.simplify(0.1)
-    centre, room = roomiest_point(coarse)
-    return {"path": _path(coarse), "centre": centre.round(2), "room": room}
+    centre, room = roomiest_point(polygon)
+    return {"path": _path(polygon.simplify(0.1)), "centre": centre.round(2), "room": room}
 
 
 @functools.lru_cache(2)
@@ -78,6 +79,18 @@ def maps(work: Work, size: int) -> dict[str, Any]:
         | light(work, {}, size)
         | {"scene": None}
     )
+
+
+def patch(work: Work, size: int, box_mm: tuple[float, float, float, float]) -> dict[str, Any]:
+    """The maps of only the part that an edit changed, and where it lies in them."""
+    panel = panels.panel_of(work)
+    whole = np.array(picture_size(panel, size))
+    scale = whole / (panel.width_mm, panel.height_mm)
+    margin = panel.metal.seam_width_mm + _SHADOW_MM
+    low = np.clip(np.subtract(box_mm[:2], margin) * scale, 0, whole - 1).astype(int)
+    high = np.clip(np.add(box_mm[2:], margin) * scale + 1, low + 1, whole).astype(int)
+    part = bake(panel, size, (*low.tolist(), *high.tolist()))
+    return {"maps": {"colour_map": _raw(part.colour), "surface_map": _raw(part.surface)}, "at": low}
 
 
 def lighting_of(work: Work, changes: Changes) -> inkglass.Lighting:

@@ -77,13 +77,13 @@ def _faired(line: LineString, step: float) -> LineString:
     return LineString(gaussian_filter1d(padded, sigma, axis=0)[pad:-pad])
 
 
-def _crossings(line: LineString, web: shapely.Geometry) -> Floats:
+def _crossings(line: LineString, web: shapely.MultiLineString) -> Floats:
     """Distances along `line`, in order."""
     points = shapely.points(shapely.get_coordinates(line.intersection(web)))
     return np.unique(shapely.line_locate_point(line, points))
 
 
-def _reaching(line: LineString, web: shapely.Geometry) -> LineString:
+def _reaching(line: LineString, web: shapely.MultiLineString) -> LineString:
     """Carried straight on past the next seam, if that is nearer than the last one crossed."""
     points = shapely.get_coordinates(line)
     heading = points[-1] - points[max(-4, -len(points))]
@@ -96,7 +96,7 @@ def _reaching(line: LineString, web: shapely.Geometry) -> LineString:
     return LineString([*points, points[-1] + heading * (ahead + 0.01)])
 
 
-def _between_crossings(line: LineString, web: shapely.Geometry) -> list[LineString]:
+def _between_crossings(line: LineString, web: shapely.MultiLineString) -> list[LineString]:
     stops = _crossings(line, web).tolist()
     if line.is_closed:
         if not stops:
@@ -146,7 +146,7 @@ def _junction(
     ends = sorted({end for seam in sides for end in (seam.start, seam.end)})
     distances = np.hypot(*(np.array([places[end] for end in ends]) - point).T)
     if distances.min() <= snap_mm:
-        return ends[distances.argmin()]
+        return ends[int(distances.argmin())]
     seam = min(sides, key=lambda side: LineString(side.polyline).distance(shapely.Point(point)))
     before, after = splines.split(seam.controls, splines.nearest_parameter(seam.controls, point))
     if len(before) == 1 or len(after) == 1:

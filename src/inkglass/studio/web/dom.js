@@ -56,16 +56,12 @@ export function choices(label, options, chosen, onchoose, kind = "segments") {
 export async function paintBytes(canvas, bytes) {
   const turn = (canvas.turn = (canvas.turn ?? 0) + 1);
   const bitmap = await createImageBitmap(new Blob([bytes]));
-  if (turn > (canvas.shown ?? 0)) {
-    canvas.shown = turn;
-    if (canvas.width !== bitmap.width) canvas.width = bitmap.width;
-    if (canvas.height !== bitmap.height) canvas.height = bitmap.height;
-    const context = canvas.getContext("2d");
-    context.globalCompositeOperation = "copy";
-    context.drawImage(bitmap, 0, 0);
+  if (turn < canvas.shown) return bitmap.close();
+  canvas.shown = turn;
+  if (canvas.width !== bitmap.width || canvas.height !== bitmap.height || turn === 1) {
+    Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
   }
-  bitmap.close();
-  return canvas;
+  canvas.getContext("bitmaprenderer").transferFromImageBitmap(bitmap);
 }
 
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);

@@ -4,10 +4,10 @@ import { button, choices, clamp, html, icon, paintBytes } from "./dom.js";
 import { filePicker } from "./files.js";
 import { keyboardCursor, listen } from "./gestures.js";
 import { inspector } from "./inspector.js";
-import { litWindow } from "./lit-window.js";
+import { litWindow, panelOf } from "./lit-window.js";
 import { panelTools } from "./panel-tools.js";
 import { photoPane } from "./photo.js";
-import { Plan } from "./plan.js";
+import { changedBox, Plan } from "./plan.js";
 import { attempt, clear, say } from "./status.js";
 import { magnifier } from "./zoom.js";
 
@@ -112,7 +112,7 @@ export function glassJob(work) {
   function show(update = {}) {
     if (work.closed) return;
     const { tool, view } = Object.assign(shown, update);
-    const { design, edited, subject, detail } = work.state;
+    const { design, subject, detail } = work.state;
     const where = TOOLS[tool].photo && design && !update.photo ? "beside" : shown.photo;
     Object.assign(pane.dataset, { view, tool, photo: where });
     toolbar.choose(tool);
@@ -131,17 +131,15 @@ export function glassJob(work) {
     details.show(piece);
     plan.choose(piece);
 
-    const panel = edited ?? design ?? "as saved";
-    work.follow("plan", [panel, work.value("design.limits")], {}, showPlan, { interrupt: true });
+    if (side && isLit) lit.follow(clamp(Math.round(side * devicePixelRatio), 64, LARGEST_MAPS_PX), tool !== "look");
+    else lit.hide();
+    work.follow("plan", [panelOf(work.state), work.value("design.limits")], {}, showPlan, { interrupt: true });
     if (where !== "off") work.follow("photos", [design, subject, detail], {}, showPhotos);
-    if (side && plan.data && isLit) {
-      const size = clamp(Math.round(side * devicePixelRatio), 64, LARGEST_MAPS_PX);
-      lit.follow(panel, size, tool !== "look");
-    }
   }
 
   function showPlan(data) {
     if (plan.data?.design !== data.design) shown.piece = undefined;
+    attempt("maps", () => lit.patch(plan.data, data, changedBox(plan.data, data)));
     plan.show(data);
     sheet.style.setProperty("--aspect", data.width / data.height);
     summary.textContent = summaryOf(data);

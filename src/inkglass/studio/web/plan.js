@@ -27,6 +27,17 @@ function label({ id, centre: [x, y], room, grain }, unit) {
     svg("path", { d: arrow, transform: `rotate(${grain}) translate(0 ${clear}) scale(0.8)` }));
 }
 
+// The left, top, right and bottom of the pieces that differ, or null if that is not all that does.
+export function changedBox(before, after) {
+  if (before?.design !== after.design || before.paint !== after.paint) return null;
+  const key = ({ path, grain, glass }) => `${grain} ${glass.code} ${path}`;
+  const kept = new Set(before.pieces.map(key));
+  const outlines = after.pieces.filter((piece) => !kept.has(key(piece))).map(({ path }) => path);
+  const numbers = outlines.join(" ").match(/[-\d.]+/g)?.map(Number);
+  const along = (axis, pick) => numbers.filter((_, index) => index % 2 === axis).reduce((a, b) => pick(a, b));
+  return numbers ? [along(0, Math.min), along(1, Math.min), along(0, Math.max), along(1, Math.max)] : null;
+}
+
 export class Plan {
   node = svg("svg", { class: "plan", preserveAspectRatio: "none", role: "img" });
   data = null;
@@ -104,6 +115,6 @@ export class Plan {
   }
 
   choose(piece) {
-    this.#layers.chosen.replaceChildren(...(piece ? [svg("path", { d: piece.path }), label(piece, Math.max(this.data.width, this.data.height) / 700)] : []));
+    this.#layers.chosen.replaceChildren(...(piece ? [svg("path", { class: "casing", d: piece.path }), svg("path", { d: piece.path }), label(piece, Math.max(this.data.width, this.data.height) / 700)] : []));
   }
 }

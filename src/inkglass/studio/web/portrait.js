@@ -1,5 +1,5 @@
 // The portrait job. The server draws every frame.
-import { section, settingsPanel } from "./controls.js";
+import { control, section, settingsPanel } from "./controls.js";
 import { capitalised, choices, clamp, html, paintBytes, rounded } from "./dom.js";
 import { listen } from "./gestures.js";
 import { lamp, turning } from "./posing.js";
@@ -7,6 +7,9 @@ import { attempt } from "./status.js";
 
 const LARGEST_MOVING_PX = 900;
 const LARGEST_STILL_PX = 2400;
+const FRAMES_AHEAD = 2; // One is drawn while the last is shown. More would never reach the screen.
+const SLOW_MS = 38;
+const PAUSE_MS = 300;
 const THUMBNAIL_PX = 128;
 const POSE = [{ name: "view.yaw", span: 160 }, { name: "view.pitch", span: 120, limit: 90 }];
 const LIGHT = [{ name: "style.light.azimuth", span: 160, limit: 110 }, { name: "style.light.elevation", span: -105, limit: 80 }];
@@ -26,6 +29,21 @@ function panned(work, dx, dy) {
   return work.value("view.target").map((value, axis) => rounded(value - step(axis), 4));
 }
 
+// Where frames come slowly, those that are drawn while the hand moves are made smaller.
+class Pace {
+  sharpness = 1;
+  #times = [];
+
+  frame() {
+    this.#times = [...this.#times.slice(-10), performance.now()];
+    const gaps = this.#times.slice(1).map((time, index) => time - this.#times[index]);
+    if (gaps.length < 10 || Math.max(...gaps) > PAUSE_MS) return;
+    const usual = (this.#times.at(-1) - this.#times[0]) / gaps.length;
+    if (usual > SLOW_MS) this.sharpness = 0.7;
+    if (usual < SLOW_MS / 2) this.sharpness = 1;
+  }
+}
+
 function stylePicker(work) {
   const names = work.controls.fields.preset.choices;
   const canvases = Object.fromEntries(names.map((name) => [name, html("canvas")]));
@@ -42,9 +60,11 @@ export function portraitJob(work) {
   const canvas = html("canvas", { class: "picture", role: "img", "aria-label": "The portrait" });
   const sheet = html("div", { class: "sheet paper" }, canvas);
   const pane = html("div", { class: "pane grab", tabindex: 0, role: "application", "aria-label": "Portrait: arrow keys turn it, plus and minus zoom" }, sheet);
-  const hint = html("p", { class: "hint" });
+  const hint = html("p", { class: "hint" }, HINTS[mode]);
   const sun = pane.appendChild(lamp(work, pane, LIGHT));
   const styles = stylePicker(work);
+  const plotter = section("Plotter", work.controls.folded.Plotter.map((name) => control(work, name)));
+  plotter.hidden = true;
 
   const pose = turning(work, POSE);
   const zoom = (factor) => work.nudge({ "view.zoom": rounded(clamp(work.value("view.zoom") * factor, 0.2, 20), 3) });
@@ -59,29 +79,41 @@ export function portraitJob(work) {
     canvas.dataset.shows = what;
     if (what !== "trial") styles.draw();
   }
-  function draw() {
+  const pace = new Pace();
+  let unseen = 0;
+  async function draw() {
     sun.place();
-    sun.hidden = mode === "plot";
-    hint.textContent = HINTS[mode];
-    if (!side) return;
+    if (!side || work.closed) return;
     const { trial, state } = work;
     const trying = Object.keys(trial).length > 0;
-    const size = Math.round(clamp(side * (trying ? 1 : devicePixelRatio), 64, trying ? LARGEST_MOVING_PX : LARGEST_STILL_PX));
+    if (trying && unseen >= FRAMES_AHEAD) return;
+    const size = Math.round(clamp(side * (trying ? pace.sharpness : devicePixelRatio), 64, trying ? LARGEST_MOVING_PX : LARGEST_STILL_PX));
     const name = mode === "plot" && !trying ? "plot" : "frame";
     const parameters = name === "plot" ? { size } : { size, trial };
     const what = trying ? "trial" : mode;
-    work.follow(name, [state.changes, parameters], parameters, (bytes) => show(bytes, what), { key: "picture" });
+    const shown = work.follow(name, [state.changes, parameters], parameters, (bytes) => show(bytes, what), { key: "picture" });
+    if (!shown || !trying) return;
+    unseen++;
+    await shown;
+    requestAnimationFrame(() => (unseen--, pace.frame(), Object.keys(work.trial).length && draw()));
   }
   work.watch(draw);
   new ResizeObserver(([{ contentRect }]) => {
     side = Math.max(contentRect.width, contentRect.height);
-    if (!work.closed) draw();
+    draw();
   }).observe(sheet);
+
+  function choose(chosen) {
+    mode = chosen;
+    [sun.hidden, plotter.hidden] = [mode === "plot", mode !== "plot"];
+    hint.textContent = HINTS[mode];
+    draw();
+  }
 
   const live = (name) => !name.startsWith("style.surface") && !name.startsWith("plot");
   return {
-    views: [choices("View", { drawing: "Drawing", plot: "Plot" }, mode, (chosen) => ((mode = chosen), draw()))],
+    views: [choices("View", { drawing: "Drawing", plot: "Plot" }, mode, choose)],
     stage: [html("div", { class: "panes" }, pane), hint],
-    side: [section("Style", styles.node), ...settingsPanel(work, live)],
+    side: [plotter, section("Style", styles.node), ...settingsPanel(work, live)],
   };
 }

@@ -46,7 +46,7 @@ export class Work {
     const signature = JSON.stringify([name, dependsOn]);
     if (this.#asked.get(key) === signature) return;
     this.#asked.set(key, signature);
-    attempt(key, async () => {
+    return attempt(key, async () => {
       const result = await this.call(name, parameters, { key, ...options }).catch((error) => {
         if (this.#asked.get(key) === signature) this.#asked.delete(key);
         if (!this.closed) throw error;
