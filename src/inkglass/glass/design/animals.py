@@ -107,7 +107,15 @@ def find_muzzles(luv: Floats, subject: Mask, spots: list[Spot]) -> list[Muzzle]:
     for muzzle in sorted(judged, key=lambda m: -m.score * m.eyes[0].score * m.eyes[1].score):
         alone = all(abs(muzzle.nose - other.nose) > 2 * abs(other.span) for other in found)
         if muzzle.score > 0.85 and alone:
-            found.append(muzzle)
+            # The corner of an eye can pair off better than its pupil does.
+            left, right = (
+                max(
+                    (s for s in spots if abs(s.place - eye.place) < 0.4 * abs(muzzle.span)),
+                    key=lambda s: s.score,
+                )
+                for eye in muzzle.eyes
+            )
+            found.append(Muzzle((left, right), muzzle.nose, muzzle.score))
     return found
 
 

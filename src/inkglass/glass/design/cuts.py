@@ -41,6 +41,8 @@ class Ground(NamedTuple):
     """(H, W, 8): the flow as a vector at twice its angle, then d/dx and d/dy of L, u and v."""
     cell_size: float
     hinge_length: float
+    bow: float = 0.25
+    """The angle to its chord at which a seam looks best."""
 
     def flow_at(self, points: Floats) -> Floats:
         column, row = np.clip(points / self.cell_size, 0, np.subtract(self.cells.shape[1::-1], 1)).T
@@ -199,7 +201,9 @@ def _score(
         score = ports[a, _BONUS] + ports[b, _BONUS] - aim.shortness * length
         score -= firm_a * min(0.6, (lean_a - wish_a) * (lean_a - wish_a))
         score -= firm_b * min(0.6, (lean_b - wish_b) * (lean_b - wish_b))
-        score -= twist * twist * 90 / length + 1.5 * abs(abs(bow) - 0.25) * abs(abs(bow) - 0.25)
+        score -= (
+            twist * twist * (90 / length if ground.bow else 12) + 1.5 * (abs(bow) - ground.bow) ** 2
+        )
         if ports[a, _RIM] and ports[b, _RIM] and length > ground.hinge_length and abs(bow) < 0.15:
             score -= 3
         flow = light = u = v = 0.0

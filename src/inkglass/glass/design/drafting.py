@@ -57,6 +57,7 @@ def draw_as_a_designer(canvas: Canvas, settings: DesignSettings, seed: int) -> C
     labels = labels_of(network, faces, canvas)
     painted = plan.face[origins] & ~border
     grain = _grain(network, faces, flow, plan.calm[origins], border)
+    grain[painted] = 0  # A face is measured against the sheet upright.
     of_face = np.where(painted, _commonest(scene.face_pieces, labels, len(faces)), 0)
     painted &= of_face <= len(scene.faces) - len(scene.pets.eye_pieces)  # An eye keeps its colour.
 
@@ -98,7 +99,9 @@ def _draft(
         network = glazier.network
         calm = [f for f in network.faces if f != OUTSIDE and plan.calm[network.origin(f)]]
         share = min(1, sum(map(network.area, calm)) / field.area)
-        allowance = lines * count * max(0.17 * share, 0.06 * share / (1 - 0.9 * share))
+        # What a small subject has no room for goes to the background.
+        spare = count - max((1 - share) * field.area / 380, glazier.count)
+        allowance = lines * max(0.17 * share * count, 0.7 * spare * share**2)
         if allowance >= 2:
             glazier.follow(flow.background.guides(share * field.area / allowance))
         sound = glazier.repair()
@@ -184,7 +187,7 @@ def _looseness(
     room = np.array([min(thickness[chain.left], thickness[chain.right]) for chain in chains])
     outline = np.abs(np.diff(plan.subject[sides], axis=1)[:, 0])
     importance = plan.importance[sides].max(axis=1)
-    loose = (0.75 + 5 / (edge + 1.2)) * (1 - 0.4 * outline) / importance.clip(0.03) ** 0.3
+    loose = (0.75 + 5 / (edge + 1.2)) * (1 - 0.4 * outline) / importance.clip(0.03, 1.2) ** 0.3
     loose[plan.face[sides].any(axis=1)] = 0.8
     if scene.ink is not None:
         loose[:] = 0.6

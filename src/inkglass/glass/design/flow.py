@@ -46,18 +46,19 @@ def find_flow(scene: Scene, canvas: Canvas, style: str, seed: int) -> Flow:
 
     places = np.asarray(np.arange(width) + 1j * np.arange(height)[:, None] + 0.5 + 0.5j) * _CELL
     centre = complex(np.average(places, weights=subject + 1e-6))
+    if scene.sun is not None:
+        centre = complex(*(np.argwhere(scene.sun).mean(axis=0)[::-1] * canvas.pixel))
     level, _, energy = tensor[cv2.dilate(subject, np.ones((5, 5))) == 0].sum(axis=0)
-    upright = level < -0.15 * energy and energy > 0.1 * subject.size
+    upright = level < -0.15 * energy and energy > 0.3 * subject.size
     tilt = 1.3 if upright else 0.05 if level > 0.3 * energy else 0.35
     phase = np.random.default_rng(seed).uniform(0, 2 * np.pi)
     background = Background(style, canvas.size, centre, np.exp(-1j * tilt), phase)
     angles = 2 * background.directions(places)
 
     hinge_length = _HINGE_SHARE * float(canvas.size.min())
-    own, designed = (
-        Ground(np.dstack([field, dx, dy]).astype(np.float32), _CELL, hinge_length)
-        for field in (smooth[..., :2] / size, np.dstack([np.cos(angles), np.sin(angles)]))
-    )
+    own = Ground(np.dstack([smooth[..., :2] / size, dx, dy]).astype("f4"), _CELL, hinge_length)
+    cells = np.dstack([np.cos(angles), np.sin(angles), dx, dy]).astype("f4")
+    designed = Ground(cells, _CELL, hinge_length, own.bow if style == "flowing" else 0.0)
     return Flow(background, (own, designed), _obstacles(scene, canvas))
 
 
@@ -77,12 +78,12 @@ def _obstacles(scene: Scene, canvas: Canvas) -> Floats:
     rims = [spot.place + 0.7 * spot.radius * 1j**turn for spot in scene.spots for turn in range(4)]
     points = [(place.real, place.imag) for place in rims]
     step = max(1, round(canvas.pixels(7)))
-    inner = cv2.erode(scene.pets.unbroken.view(np.uint8), np.ones((step + 1, step + 1)))
+    inner = cv2.erode(scene.unbroken.view(np.uint8), np.ones((step + 1, step + 1)))
     points += [(x * step, y * step) for y, x in np.argwhere(inner[::step, ::step]).tolist()]
     for face in scene.faces:
         steps = np.linspace(0, 1, 2 + int(face.width / canvas.pixels(14)))
         points += [
-            face.at(0.5 + (across - 0.5) * (0.66 - 0.3 * down), 0.17 + 0.65 * down)
+            face.at(0.5 + (across - 0.5) * (0.8 - 0.3 * down), 0.12 + 0.72 * down)
             for across in steps
             for down in steps
         ]

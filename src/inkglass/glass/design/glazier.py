@@ -11,6 +11,7 @@ from itertools import islice
 
 import cv2
 import numpy as np
+import shapely
 
 from inkglass.arrays import Floats, Ints, Mask
 from inkglass.glass.design.backgrounds import Guide
@@ -78,7 +79,7 @@ class Glazier:
         found, flags = self._survey(rings[0])
         outline = self.network.points[rings[0][::2]]
         if len(outline) * 2 > self.longest and _length_of(outline) > self.longest - 2:
-            found |= LONG
+            found |= 0 if self._is_face_that_fits(outline) else LONG
         if len(rings) > 1:
             found |= HOLE
         return found, flags
@@ -135,8 +136,8 @@ class Glazier:
                     eased[grown], queue = 0, [other for other in queue if other != grown]
             alive = self.network.faces
             widen, round_off = ([f for f in faces if f in alive] for faces in (widen, round_off))
-            if self._ease(widen, round_off):
-                self.network.respace()
+            if changed := self._ease(widen, round_off):
+                self.network.respace(changed)
                 self.refresh()
             pending = self.faulty()
         self._whim = 0.0
@@ -195,6 +196,12 @@ class Glazier:
                     del network.faces[lose]
                     used.update(pair)
         self.refresh()
+
+    def _is_face_that_fits(self, outline: Floats) -> bool:
+        """A face has no grain to follow, so it need only fit a sheet upright."""
+        if np.ptp(outline, axis=0).max() > self.longest - 2:
+            return False
+        return bool(shapely.contains_xy(shapely.Polygon(outline), self.flow.obstacles).sum() > 20)
 
     def _survey(self, ring: Ints, thinness_only: bool = False) -> tuple[int, Ints]:
         points, rules = self.network.points, self._rules_for(ring)

@@ -131,8 +131,8 @@ class Network:
         }
         return paths
 
-    def respace(self) -> None:
-        """Even out the nodes of each seam on which easing has bunched or spread them."""
+    def respace(self, faces: set[int]) -> None:
+        """Even out the seams between `faces` wherever easing has bunched or spread the nodes."""
         chains, routes = self.chains()
         lines = [self.points[chain.nodes] for chain in chains]
         sides = self.sides()
@@ -140,7 +140,7 @@ class Network:
         uneven = np.zeros(len(self.points), bool)
         uneven[sides[(steps < 0.5 * SPACING) | (steps > 1.5 * SPACING)]] = True
         for n, chain in enumerate(chains):
-            if not chain.is_edge and uneven[chain.nodes[1:-1]].any():
+            if {chain.left, chain.right} <= faces and uneven[chain.nodes[1:-1]].any():
                 bends = np.abs(turns(lines[n]))
                 peaks = bends >= np.convolve(bends, [1, 0, 1], "full")[1:-1]
                 corners = np.flatnonzero((peaks & (bends > 0.5))[1:-1]) + 2

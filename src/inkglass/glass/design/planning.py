@@ -81,7 +81,7 @@ class Planner:
     def plan(self, count: int, coarseness: float) -> Plan:
         """At most `count` regions, with nothing much thinner than `coarseness` design lengths."""
         scene, canvas = self.scene, self.canvas
-        vague = 1 - np.sqrt(scene.importance)
+        vague = 1 - np.sqrt(np.minimum(scene.importance, 1.1))
         drawn = scene.ink is not None
         radius = canvas.pixels(coarseness / 2) * (1 + 1.5 * vague)
         reach = (
@@ -138,7 +138,7 @@ class Planner:
         tint = mean[:, 2:4] / np.maximum(mean[:, 1:2], 10)
         unlike_skin = np.linalg.norm(tint[:, None] - tint[face], axis=2).min(axis=1, initial=1)
         appetite *= np.clip(unlike_skin / 0.3, 0.3, 1) ** 2  # A neck is not criss-crossed.
-        calm = mean[:, _SUBJECT] < 0.35
+        calm = (mean[:, _SUBJECT] < 0.35) & (mean[:, _IMPORTANCE] < 1)
         return Plan(
             labels,
             mean[:, _COLOUR],

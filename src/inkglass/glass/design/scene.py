@@ -1,5 +1,6 @@
 """What a designer sees in a photo before drawing: its subject, faces, edges and flow."""
 
+import pickle
 from dataclasses import dataclass, replace
 
 import cv2
@@ -23,10 +24,11 @@ from inkglass.glass.design.regions import absorb_small, connected, means, totals
 from inkglass.glass.design.segmentation import PAPER_PIXELS, mean_shift, to_luv
 from inkglass.glass.design.settings import DesignSettings
 from inkglass.glass.design.subject import bodies, find_subject, focus_of
+from inkglass.glass.design.sun import SUN_COLOUR, find_sun
 from inkglass.glass.design.tidying import UNCLAIMED, without_threads
 from inkglass.threads import both
 
-_INTRICATE = 4.0
+_INTRICATE = np.float32(8)
 _LARGEST_SPOT, _SEAT = 7.5, 4.0  # design lengths: its radius, and the glass left round it
 _INK_EDGE = np.float32(30)
 _SHADE_STEPS = np.array([1, 1.4, 1.4], np.float32)  # in colour radii
@@ -52,13 +54,28 @@ class Scene:
     """1 for the first face's piece, and so on, and 0 elsewhere."""
     pets: Pets
     unbroken: Mask
-    """What no seam should cross, since it will be painted."""
+    """What no seam should cross."""
     spots: tuple[Spot, ...] = ()
+    sun: Mask | None = None
     ink: Mask | None = None
     """The lines, if this is a drawing."""
 
 
+_last: dict[bytes, Scene] = {}
+
+
 def study(canvas: Canvas, settings: DesignSettings) -> Scene:
+    """The last scene is remembered, since people try several counts and styles on one photo."""
+    key = pickle.dumps(
+        (canvas, settings.spatial_radius, settings.colour_radius, settings.min_region)
+    )
+    scene = _last.get(key) or _study(canvas, settings)
+    _last.clear()
+    _last[key] = scene
+    return scene
+
+
+def _study(canvas: Canvas, settings: DesignSettings) -> Scene:
     luv = to_luv(canvas.photo)
     edges = _edges(luv)
     if is_drawing(luv, edges):
@@ -68,7 +85,7 @@ def study(canvas: Canvas, settings: DesignSettings) -> Scene:
     if canvas.intricate is None:
         return scene
     importance = np.where(canvas.intricate, _INTRICATE, scene.importance)
-    return replace(scene, subject=scene.subject | canvas.intricate, importance=importance)
+    return replace(scene, importance=importance)
 
 
 def _study_drawing(canvas: Canvas, settings: DesignSettings, luv: Floats, edges: Floats) -> Scene:
@@ -156,7 +173,24 @@ def _study_photo(canvas: Canvas, settings: DesignSettings) -> Scene:
         pets.unbroken,
         spots,
     )
+    if not faces and (sun := find_sun(luv[..., 0])) is not None:
+        scene = _with_sun(scene, sun)
     return _with_paint_lifted(scene, curve, canvas.pixels(1))
+
+
+def _with_sun(scene: Scene, sun: Mask) -> Scene:
+    gold = np.array([[SUN_COLOUR]], np.uint8)
+    return replace(
+        scene,
+        photo=np.where(sun[..., None], gold, scene.photo),
+        colours=np.where(sun[..., None], to_luv(gold), scene.colours),
+        labels=connected(np.where(sun, -1, scene.labels)),
+        edges=np.maximum(scene.edges, _INK_EDGE * sun),
+        subject=scene.subject | sun,
+        importance=np.maximum(scene.importance, sun),
+        unbroken=scene.unbroken | sun,
+        sun=sun,
+    )
 
 
 def _with_paint_lifted(scene: Scene, curve: Bytes, length: float) -> Scene:

@@ -63,7 +63,8 @@ def find_subject(
     else:
         guess = np.clip(hint / 0.02, -9, 9) * np.where(np.abs(hint) > 0.06, 3, 0.3)
     chosen = guess > 0
-    bond = borders.length / side * (0.006 + 0.16 * np.exp(-apart / 9))
+    crisp = np.minimum(1, 0.3 + borders.strength / borders.length / 2)  # An outline is in focus.
+    bond = borders.length / side * (0.006 + 0.2 * np.exp(-apart * crisp / 8))
     for _ in range(3):
         inside, outside = likeness @ (area * chosen), likeness @ (area * ~chosen)
         evidence = np.clip(np.log((inside + 1e-4) / (0.8 * outside + 1e-4)), -2.5, 2.5)

@@ -1,0 +1,98 @@
+import cv2
+import numpy as np
+import pytest
+import shapely
+from design_checks import assert_sound, blobs
+from skimage import data
+
+from inkglass import InkglassError, design_panel
+from inkglass.glass.design.painting import paint_face
+
+# Where the features are, in pixels of scikit-image's photos (model-labelled).
+ASTRONAUT_EYES, ASTRONAUT_MOUTH = [(204, 101), (247, 104)], (224, 146)
+CAT_PUPILS = [(171, 117), (315, 136)]
+
+
+def piece_at(panel, x_mm, y_mm):
+    return next(p for p in panel.pieces if p.polygon.intersects(shapely.Point(x_mm, y_mm)))
+
+
+def bird():
+    """A round orange bird, with a glinting eye at (180, 95) and a beak too fine for glass."""
+    picture = np.full((960, 1280, 3), (190, 215, 235), np.uint8)
+    cv2.circle(picture, (600, 480), 280, (225, 120, 40), -1)
+    cv2.fillPoly(picture, [np.array([(870, 450), (870, 490), (1110, 470)])], (25, 20, 20))
+    cv2.circle(picture, (720, 380), 20, (10, 10, 10), -1)
+    cv2.circle(picture, (714, 374), 5, (255, 255, 255), -1)
+    shading = np.linspace(-25, 25, 960)[:, None, None]
+    grain = cv2.resize(np.random.default_rng(0).normal(0, 4, (240, 320)), (1280, 960))[..., None]
+    return np.clip(picture + shading + grain, 0, 255).astype(np.uint8)
+
+
+@pytest.mark.parametrize("paint", [True, False])
+def test_a_face_is_one_piece_with_its_features_on_it(paint):
+    panel = design_panel(data.astronaut()[:300, 80:380], pieces=40, width="300mm", paint=paint)
+    assert_sound(panel)
+    features = [shapely.Point(x - 80, y) for x, y in (*ASTRONAUT_EYES, ASTRONAUT_MOUTH)]
+    face = piece_at(panel, *features[0].coords[0]).polygon
+    assert face.contains(shapely.MultiPoint(features).convex_hull.buffer(8))
+    marks = panel.paint.trace if paint else panel.paint.overlays
+    assert all(marks.distance(feature) < 5 for feature in features)
+    assert marks.intersection(face).area < 0.15 * face.area
+    assert bool(panel.paint.washes) == paint and panel.paint.trace.is_empty != paint
+
+
+def test_overlays_are_wide_enough_to_cut_from_copper():
+    overlays = design_panel(data.chelsea(), pieces=40, width="15cm", paint=False).paint.overlays
+    assert overlays.buffer(-0.5).buffer(0.55).area > 0.9 * overlays.area > 0
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_a_large_cats_eyes_are_whole_pieces_with_painted_pupils(mirrored):
+    panel = design_panel(data.chelsea()[:, :: -1 if mirrored else 1], pieces=60, width="451mm")
+    for x, y in CAT_PUPILS:
+        pupil = shapely.Point(451 - x if mirrored else x, y)
+        eye = piece_at(panel, pupil.x, pupil.y).polygon
+        assert eye.contains(pupil.buffer(10)) and eye.area < 4500
+        assert panel.paint.trace.distance(pupil) < 3
+
+
+def test_a_birds_eye_is_one_disc_with_a_glint_and_its_beak_keeps_its_length():
+    panel = design_panel(bird(), pieces=30, width="320mm")
+    eye = next(part for part in panel.paint.trace.geoms if part.contains(shapely.Point(182, 97)))
+    assert shapely.Polygon(eye.exterior).area == pytest.approx(np.pi * 5**2, rel=0.3)
+    assert len(eye.interiors) == 1
+    assert piece_at(panel, 180, 95).polygon.contains(eye)
+    dark = [p.polygon for p in panel.pieces if max(p.glass.colour) < 110]
+    assert shapely.union_all([panel.paint.trace, *dark]).distance(shapely.Point(262, 117.5)) < 2
+
+
+def test_a_marked_face_becomes_one_piece():
+    panel = design_panel(blobs(1), pieces=30, width="320mm", face=["0.3,0.2,0.7,0.8"])
+    assert piece_at(panel, 160, 120).polygon.contains(shapely.box(135, 90, 185, 150))
+
+
+def test_a_face_too_large_for_a_sheet_is_a_few_pieces_of_one_glass():
+    panel = design_panel(data.astronaut()[20:220, 125:325], pieces=60, width="600mm")
+    features = [
+        shapely.Point(3 * (x - 125), 3 * (y - 20)) for x, y in (*ASTRONAUT_EYES, ASTRONAUT_MOUTH)
+    ]
+    middle = shapely.MultiPoint(features).convex_hull.buffer(35)
+    pieces = [piece for piece in panel.pieces if piece.polygon.intersects(middle)]
+    assert len(pieces) <= 4 and len({piece.glass.code for piece in pieces}) == 1
+    for feature in features:
+        assert piece_at(panel, feature.x, feature.y).polygon.contains(feature.buffer(12))
+
+
+def test_painting_a_face_later_moves_no_seam_and_does_not_pile_up():
+    panel = design_panel(data.chelsea(), preset="classic", pieces=10, width="451mm")
+    box = (90, 40, 380, 290)
+    once = paint_face(panel, box)
+    assert once.seams is panel.seams and not panel.paint
+    assert shapely.box(*box).contains(once.paint.trace)
+    assert all(once.paint.trace.distance(shapely.Point(pupil)) < 5 for pupil in CAT_PUPILS)
+    twice = paint_face(once, box)
+    weight = [sum(int(w.opacity.sum()) for w in each.paint.washes) for each in (once, twice)]
+    assert weight[1] == pytest.approx(weight[0], rel=0.05)
+    with pytest.raises(InkglassError, match="outside the panel"):
+        paint_face(panel, (900, 900, 990, 990))
