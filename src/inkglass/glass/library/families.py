@@ -65,15 +65,18 @@ def _body_colours(count: int) -> Floats:
 def _colour_stops(body: Floats, contrast: Floats, hue_swing: Floats) -> Floats:
     """(n, 3, 3) Lab: the deep, the body and the pale colour of each sheet."""
     lightness, chroma, hue = colours.polar(body)
-    lean = np.clip((np.interp(hue, *_THIN_HUES) - hue) / 25, -1, 1) * hue_swing
+    brown = np.clip((68 - lightness) / 12, 0, 1) * np.exp(-(((hue - 75) / 30) ** 4))
+    thin_hue = np.interp(hue, *_THIN_HUES) * (1 - brown) + 68 * brown  # amber, and never olive
+    lean = np.clip((thin_hue - hue) / 25, -1, 1) * hue_swing
     # Near white there is little room to vary, and a vivid colour would lighten to chalk.
     room = contrast * np.minimum(1, 3.3 - lightness / 35)
     deep = lightness - room * np.minimum(1, 0.35 + lightness / 70) * (
         1 + np.maximum(chroma - 25, 0) / 50
     )
-    pale = np.minimum(lightness + room * np.clip(1.1 - chroma / 55, 0.25, 1), 99.5)
+    lift = np.clip(1.1 - chroma / 55, 0.25, 1) * np.interp(lightness, [45, 65], [1.4, 1])
+    pale = np.minimum(lightness + room * lift, 99.5)
     # Thin dark glass lets more of its own colour through; pale glass is thinned with white.
-    purer = 1 + contrast * np.interp(lightness, [30, 55, 75, 90], [0.04, 0.018, -0.008, -0.02])
+    purer = 1 + contrast * np.interp(lightness, [30, 55, 75, 90], [0.055, 0.028, -0.008, -0.02])
     purer = np.maximum(purer, np.minimum(chroma / 38, 1))
     richer = 1 + contrast * np.interp(lightness, [40, 70, 90], [-0.006, 0.004, 0.022])
     yellow = np.exp(-(((hue - 102) / 16) ** 2))  # It would darken to khaki, so it turns amber.

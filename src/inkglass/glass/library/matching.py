@@ -24,7 +24,8 @@ _BIN_CENTRES = _BIN_WIDTH * np.arange(-4, 5, dtype=np.float32)
 _NEAREST = 64  # Swatches further down the order of mean colour never win on their histograms.
 _TEXTURE_SIDE = 160  # pixels: on a panel of the default size, the scale of the swatches
 _DULL = 7.0  # Glass with less unrest than this looks like paper, and is kept for painting on.
-_UNDER_PAINT = (0, 40, 70, 100), (42, 52, 79, 98)  # lightness, since paint takes some away
+_GAUDY = 18.0  # With more than this, a sheet draws the eye away from the picture.
+_UNDER_PAINT = (0, 40, 70, 100), (42, 52, 80, 98)  # lightness, since paint takes some away
 _SUBJECT_IMPORTANCE = 4.0  # A painted region that matters more than this is a face.
 _LIVELY = 6.5  # the least spread of lightness that a luminous piece asks of its glass
 
@@ -196,6 +197,7 @@ def choose_glass(
         whole_library = len(library.glasses) <= settings.colors
         stock = np.arange(len(library.glasses)) if whole_library else np.unique(chosen)
         costs = palette.mismatch(wanted, library.means[stock]) + 12 * (stock != chosen[:, None])
+        costs += np.maximum(library.unrest[stock] - _GAUDY, 0) ** 2
         costs[calm] += library.unrest[stock] ** 2
         chosen = stock[
             palette.keep_contrast(wanted, library.means[stock], costs, labels, importance)

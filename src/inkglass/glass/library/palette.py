@@ -25,6 +25,10 @@ def luminous(lab: Floats, weights: Floats, amount: Floats) -> Floats:
     # Greys stay grey, and colours that are vivid already have no room to gain.
     purer = chroma * np.clip(lifted / np.maximum(lightness, 1), 1, 2)
     purer *= np.interp(purer, [1, 4, 11, 22, 45], [1, 2.1, 1.75, 1.3, 1.08])
+    # Dark glass is dark by the depth of its colour, so without any it looks like slate or wood.
+    purer *= 1 + 0.45 * np.clip((62 - lifted) / 15, 0, 1) * np.clip((30 - purer) / 14, 0, 1) * (
+        chroma > 1.5
+    )
     # Vivid glass glows from a deep body, and the purest greens look like plastic.
     lifted -= 4 * (1 - room) * (lightness < 80)
     purer -= 0.55 * np.maximum(purer - 27, 0) * np.exp(-(((hue - 135) / 22) ** 2))

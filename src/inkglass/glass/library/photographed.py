@@ -16,7 +16,7 @@ from inkglass.errors import InkglassError
 from inkglass.glass.library.colours import linear_from_srgb
 from inkglass.glass.library.cropping import shrunk
 from inkglass.glass.library.glass import Photo
-from inkglass.glass.library.texture import normal_levels
+from inkglass.glass.library.texels import normal_levels
 
 PHOTO_SIDES = (24, 1024)  # the fewest and the most pixels on a side
 _ENLARGED_MM = 640.0

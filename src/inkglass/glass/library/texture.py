@@ -19,6 +19,7 @@ from inkglass.arrays import Bytes, Floats, Ints
 from inkglass.glass.library import plates
 from inkglass.glass.library.colours import linear_from_srgb
 from inkglass.glass.library.glass import Pattern, Recipe, Relief
+from inkglass.glass.library.texels import eased, normal_levels, packed, unit, unpacked
 from inkglass.jit import device, inlined, kernel
 
 F, I32, U32 = np.float32, np.int32, np.uint32
@@ -95,23 +96,6 @@ def plan_cuts(recipes: Sequence[Recipe], sheet_from_panel: Floats, mm_per_pixel:
     return np.array(rows, _CUT)
 
 
-def packed(texels: Bytes) -> Ints:
-    """(H, W, 4) bytes seen as (H, W) words."""
-    return texels.view(U32)[..., 0]
-
-
-@inlined
-def unpacked(word: Any) -> tuple[Any, Any, Any, Any]:
-    """A word's four bytes, from 0 to 1."""
-    level = F(1 / 255)
-    return (
-        F(I32(word & U32(255))) * level,
-        F(I32(word >> U32(8) & U32(255))) * level,
-        F(I32(word >> U32(16) & U32(255))) * level,
-        F(I32(word >> U32(24))) * level,
-    )
-
-
 @device
 def read_plate(fields: Floats, plate: Any, x: Any, y: Any) -> tuple[Any, Any]:
     left, top = np.floor(x), np.floor(y)
@@ -147,23 +131,6 @@ def _read_run(fields: Floats, plate: Any, work: Floats, into: Any, count: Any) -
     for i in range(count):
         pair = _between(fields, plate, work[_TEXEL + i], work[_X + i], work[_Y + i])
         work[np.uint64(into + i)], work[np.uint64(into + _RUN + i)] = pair
-
-
-@inlined
-def unit(value: Any) -> Any:
-    return min(max(value, F(0)), F(1))
-
-
-@inlined
-def eased(value: Any) -> Any:
-    value = unit(value)
-    return value * value * (F(3) - F(2) * value)
-
-
-@inlined
-def normal_levels(component: Any) -> Any:
-    """A normal's x or y, to be stored in a byte. The root spends most levels on gentle slopes."""
-    return F(128.5) + np.copysign(F(127) * np.sqrt(np.minimum(abs(component), F(1))), component)
 
 
 @inlined
@@ -247,7 +214,7 @@ def _press_relief(cut: Any, pixel_mm: Any, fields: Floats, work: Floats, count: 
         work[_A + i] = work[_A + i] * along * pressed + work[_C + i] * swell + seed_u
         dv = work[_B + i] * across * pressed + work[_D + i] * swell + seed_v
         work[_B + i] = dv
-        work[_C + i] = swell * (F(3) * work[_SWAY + i] + F(0.9) * work[_D + i]) + F(0.3) * dv + rim
+        work[_C + i] = swell * (F(3) * work[_SWAY + i] + F(0.9) * work[_D + i]) + F(0.5) * dv + rim
 
 
 @inlined

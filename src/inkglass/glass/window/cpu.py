@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from inkglass.arrays import Bytes, Floats, Ints
-from inkglass.glass.library.texture import packed, unpacked
+from inkglass.glass.library.texels import packed, unpacked
 from inkglass.glass.window import optics
 from inkglass.glass.window.bands import in_bands
 from inkglass.glass.window.optics import F, Rays, Rig, larger, smaller

@@ -13,7 +13,8 @@ import shapely
 
 from inkglass.arrays import Bytes, Floats, Ints
 from inkglass.glass.library import plates
-from inkglass.glass.library.texture import eased, normal_levels, read_plate, unit
+from inkglass.glass.library.texels import eased, normal_levels, unit
+from inkglass.glass.library.texture import read_plate
 from inkglass.glass.panel import Panel, Piece
 from inkglass.jit import kernel
 
@@ -186,8 +187,8 @@ def _solder(
             polish = F(255) * unit(F(0.3) + F(0.42) * soldered + F(0.1) * tarnish)
             levels = normal_levels(nx + lumpy * lump_x), normal_levels(ny + lumpy * lump_y)
             bare = F(1) - metal
-            surface[row, column, 0] = bare * surface[row, column, 0] + metal * levels[0]
-            surface[row, column, 1] = bare * surface[row, column, 1] + metal * levels[1]
+            if metal > F(0.85):  # A normal between the metal's and the glass's would glint in dots.
+                surface[row, column, 0], surface[row, column, 1] = levels
             surface[row, column, 2] = bare * surface[row, column, 2] + F(255) * metal + F(0.5)
             colour[row, column, 3] = bare * colour[row, column, 3] + metal * polish
 

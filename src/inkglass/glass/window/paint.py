@@ -9,7 +9,7 @@ from shapely import MultiPolygon
 
 from inkglass.arrays import Bytes, Floats, Ints
 from inkglass.glass.library.colours import linear_from_srgb
-from inkglass.glass.library.texture import normal_levels, packed, unpacked
+from inkglass.glass.library.texels import normal_levels, packed, unpacked
 from inkglass.glass.panel import PAINT_COLOUR, Paint, Wash
 from inkglass.glass.window.grid import Grid
 from inkglass.jit import inlined, kernel

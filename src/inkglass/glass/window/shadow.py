@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from inkglass.arrays import Bytes, Ints
-from inkglass.glass.library.texture import packed, unpacked
+from inkglass.glass.library.texels import packed, unpacked
 from inkglass.glass.panel import Panel
 from inkglass.glass.window.grid import Grid
 from inkglass.jit import inlined, kernel
