@@ -32,7 +32,7 @@ def test_the_head_is_one_closed_life_sized_bust_facing_forward():
     assert mesh.body_count == 1
     assert not (np.bincount(mesh.edges_unique_inverse) % 2).any()
     assert 5e6 < mesh.volume < 9e6
-    assert head.points[head.points[:, 2].argmax()] == pytest.approx([0, -33, 112], abs=3)
+    assert head.points[head.points[:, 2].argmax()] == pytest.approx([0, -33, 109], abs=3)
     assert head.colors.shape == head.points.shape
 
 

@@ -23,3 +23,6 @@ class Scan:
     uv: Floats | None = None
     """(M, 3, 2): where each corner of each face lies in `texture`, from (0, 0) at its top left to
     (1, 1). NaN for a face with no texture."""
+    estimated: bool = False
+    """Whether the depth was estimated from the texture, as a phone's portrait mode does. The
+    subject is then drawn as it was photographed, and not turned."""

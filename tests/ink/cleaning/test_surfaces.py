@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 import trimesh
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.spatial.transform import Rotation
 
 from inkglass.errors import InkglassError
 from inkglass.files.scan import Scan
@@ -237,3 +238,53 @@ def test_an_object_on_a_flat_base_in_z_is_stood_up_unless_told_otherwise():
     assert np.ptp(clean_scan(scan, WHOLE).vertices, axis=0).argmax() == 2
     told = clean_scan(scan, OBJECT.replace(up="x", front="y"))
     assert np.ptp(told.vertices, axis=0).argmax() == 0
+
+
+def test_an_object_is_stood_on_its_base_whatever_way_it_lies():
+    cone = trimesh.creation.cone(1, 3, sections=200).subdivide(iterations=2)
+    points = cone.vertices + 0.02 * np.sin(5 * cone.vertices[:, [1, 2, 0]]) * cone.vertices[:, 2:]
+    mesh = clean_scan(Scan(Rotation.random(random_state=1).apply(points), cone.faces), OBJECT)
+    assert np.ptp(mesh.vertices[mesh.vertices[:, 1] < -0.495, 0]) > 0.6
+
+
+def test_an_object_is_lifted_from_the_table_that_was_scanned_with_it():
+    floor = plane(120)
+    bumps = np.random.default_rng(0).normal(0, 0.002, floor.shape)
+    table = trimesh.Trimesh((4 * floor + bumps).reshape(-1, 3), triangulate_grid(floor)[0])
+    scene = table + trimesh.creation.icosphere(4).apply_translation((1, 0, 1.3))
+    assert radii(clean_scan(Scan(scene.vertices, scene.faces), OBJECT)) == pytest.approx(
+        0.5, abs=0.01
+    )
+
+
+def test_rounded_depths_lose_their_terraces():
+    points = plane(120)
+    true = -0.2 * (points[..., 0] ** 2 + points[..., 1] ** 2).ravel()
+    shell = Shell.of(
+        np.column_stack([points.reshape(-1, 3)[:, :2], true.round(2)]), triangulate_grid(points)[0]
+    )
+    errors = noise.remove_terraces(shell, noiseless=True).vertices[:, 2] - true
+    assert errors.std() < 0.25 * (true.round(2) - true).std()
+
+
+def test_a_lone_triangle_keeps_its_corners():
+    mesh = clean_scan(
+        Scan(np.array([(0.0, 0, 0), (1, 0, 0), (0, 1, 0)]), np.array([[0, 1, 2]])), WHOLE
+    )
+    assert as_trimesh(mesh).area == pytest.approx(0.5, rel=1e-4)
+
+
+@settings(max_examples=10)
+@given(st.integers(0, 10_000), st.integers(2, 40), st.integers(2, 40))
+def test_any_range_image_draws_something_or_is_refused(seed, rows, columns):
+    rng = np.random.default_rng(seed)
+    points = plane(40)[:rows, :columns]
+    points[..., 2] = rng.normal(0, rng.choice([0, 0.01, 0.3]), (rows, columns))
+    points[rng.random((rows, columns)) < rng.choice([0, 0.3])] = np.nan
+    try:
+        mesh = clean_scan(Scan(points), OBJECT.replace(triangles=1000))
+    except InkglassError as error:
+        assert "no surface" in str(error)
+    else:
+        assert_manifold(mesh)
+        assert mesh.presence.max() > 0.9

@@ -57,7 +57,7 @@ def read_portrait_photo(path: Path, focal_px: float | None) -> Scan:
     camera = Intrinsics.centred(width, height, focal_per_side * max(width, height))
     with open_image(path) as image:
         photo = read_image(image, enough_pixels=_PHOTO_PIXELS)[..., :3]
-    return Scan(camera.unproject(depth), texture=photo)
+    return Scan(camera.unproject(depth), texture=photo, estimated=True)
 
 
 def _from_heic(path: Path) -> _Layers:

@@ -8,7 +8,7 @@ from inkglass.errors import InkglassError
 from inkglass.files.scan import Scan
 from inkglass.ink.cleaning import framing, head_search, objects
 from inkglass.ink.cleaning.head_pose import Head
-from inkglass.ink.cleaning.head_search import Region
+from inkglass.ink.cleaning.head_search import Region, Trust
 from inkglass.ink.cleaning.landmarks import find_landmarks
 from inkglass.ink.cleaning.mending import mend
 from inkglass.ink.cleaning.raw import RawSurface, raw_surface
@@ -52,10 +52,10 @@ def clean_scan(scan: Scan, settings: ScanSettings | None = None) -> Mesh:
     machined = not (head or raw.from_points) and is_machined(shell)
     ragged = False
     if not machined:
-        shell, ragged = mend(shell, raw, frame, crop, settings)
+        shell, ragged = mend(shell, raw, head, crop, settings)
     shell = remesh(shell, settings.triangles, lambda at: framing.edge_spacing(at, frame), machined)
 
-    albedo = raw.tones.albedo(shell.vertices, chosen, frame) if raw.tones else None
+    albedo = raw.tones.albedo(shell, chosen, frame) if raw.tones else None
     landmarks = find_landmarks(shell, albedo, head) if head else None
     presence = framing.presence(shell, frame, crop, ragged, settings.fade)
     axes = _upright_axes(shell, raw, head, machined, settings)
@@ -89,7 +89,8 @@ def _find_head(raw: RawSurface, settings: ScanSettings) -> Head | None:
         views = head_search.views_of_parts([whole.only(part) for part in parts])
     else:
         views = head_search.views_all_round(whole)
-    heads = head_search.find_heads(whole, views, settings.person, trust_photo=bool(raw.grid_shape))
+    trust: Trust = "photo" if raw.estimated else "either" if raw.grid_shape else "shape"
+    heads = head_search.find_heads(whole, views, settings.person, trust)
     if settings.person > max(1, len(heads)):
         raise InkglassError(f"there is no person {settings.person}: faces found: {len(heads)}")
     heads.sort(key=lambda head: -head.frame.origin[2] if raw.grid_shape else -head.frame.scale)

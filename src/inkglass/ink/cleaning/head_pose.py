@@ -19,6 +19,7 @@ EYES_PER_BOX = 0.42
 _EYE_LEVEL_IN_BOX = 0.29
 _FAINTEST_SIGHTING = -0.25
 _FACE_SLOPE = 0.03  # How far an upright face's chin lies behind its brow, per unit of height.
+_PICTURED = 1.9, 2.4
 _MISFIT = 0.04
 NOT_A_FACE = -1.0
 
@@ -51,11 +52,25 @@ def sightings(frame: Frame, relief: Relief) -> list[Head]:
     return sorted(found, key=lambda head: -head.score)
 
 
+def centre_on_photo(shell: Shell, tones: Floats | None, sighting: Head) -> Head:
+    """Place a face that shows in colour alone more exactly, without turning to it."""
+    frame, seen = sighting.frame, [sighting]
+    for pixels_per_unit in range(32, 48, 2):
+        relief = Relief.of(shell, tones, frame, _PICTURED, pixels_per_unit, reach=2)
+        heads = [head for head in sightings(frame, relief) if head.in_photo]
+        seen += [head for head in heads if np.abs(frame.local(head.frame.origin)[:2]).max() < 0.5][
+            :1
+        ]
+    origin = np.mean([head.frame.origin for head in seen], axis=0)
+    scale = float(np.mean([head.frame.scale for head in seen]))
+    return Head(Frame(origin, frame.axes, scale), sighting.score, in_photo=True)
+
+
 def square_up(shell: Shell, tones: Floats | None, sighting: Head) -> Head:
     """Turn to face a sighting, and score it again. One with no nose or symmetry is not a face."""
 
     def picture(frame: Frame, pixels_per_unit: float, tones: Floats | None = None) -> Relief:
-        return Relief.of(shell, tones, frame, (1.9, 2.4), pixels_per_unit, reach=2)
+        return Relief.of(shell, tones, frame, _PICTURED, pixels_per_unit, reach=2)
 
     frame, misfit = _mirrored(
         sighting.frame, picture(sighting.frame, 20), (-0.8, -0.4, 0, 0.4, 0.8)

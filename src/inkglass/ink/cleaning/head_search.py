@@ -6,13 +6,14 @@ likeliest on, and each sighting is checked by `head_pose.square_up`, so the sear
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
 from inkglass.arrays import Floats, Mask
-from inkglass.ink.cleaning.head_pose import Head, sightings, square_up
-from inkglass.ink.cleaning.objects import things_in_scene
+from inkglass.ink.cleaning.head_pose import NOT_A_FACE, Head, centre_on_photo, sightings, square_up
+from inkglass.ink.cleaning.objects import base_share, things_in_scene
 from inkglass.ink.cleaning.relief import Frame, Relief, axes_facing
 from inkglass.ink.cleaning.repair import merge_points, repair
 from inkglass.ink.cleaning.shell import Shell, bounds
@@ -64,10 +65,12 @@ class Region:
 
 View = tuple[Region, Floats, int]
 """What to picture, along which axes, and in how many pixels."""
+Trust = Literal["shape", "photo", "either"]
+"""What must show a face for a sighting to count."""
 
 
 def find_heads(
-    whole: Region, rounds: Iterator[list[View]], wanted: int, trust_photo: bool
+    whole: Region, rounds: Iterator[list[View]], wanted: int, trust: Trust = "shape"
 ) -> list[Head]:
     """The heads in the first rounds of views that show as many as are `wanted`."""
     heads: list[Head] = []
@@ -81,20 +84,27 @@ def find_heads(
                 checks += 1
                 if checks > _MOST_CHECKS * wanted and sighting.score < _LEAST_SCORE:
                     continue
-                near = whole.near(sighting.frame.origin, 3 * sighting.frame.scale)
-                head = square_up(near.shell, near.tones, sighting)
-                if head.score > 0 and head.frame.axes[2] @ sighting.frame.axes[2] < _FAR_TURN:
-                    again = square_up(near.shell, near.tones, head)
-                    head = again if again.score > head.score - 0.3 else head
-                if head.score < _LEAST_SCORE and trust_photo and sighting.in_photo:
-                    head = sighting
+                head = _checked(whole, sighting, trust)
                 if head.score > max([_LEAST_SCORE, *(other.score for other in same)]):
                     heads = [other for other in heads if not _same_place(other, head)] + [head]
-            if sum(head.score > _SURE_SCORE for head in heads) >= wanted and not trust_photo:
+            if sum(head.score > _SURE_SCORE for head in heads) >= wanted and trust == "shape":
                 return heads
         if len(heads) >= wanted:
             break
     return heads
+
+
+def _checked(whole: Region, sighting: Head, trust: Trust) -> Head:
+    near = whole.near(sighting.frame.origin, 3 * sighting.frame.scale)
+    head = replace(sighting, score=NOT_A_FACE)
+    if trust != "photo":
+        head = square_up(near.shell, near.tones, sighting)
+    if head.score > 0 and head.frame.axes[2] @ sighting.frame.axes[2] < _FAR_TURN:
+        again = square_up(near.shell, near.tones, head)
+        head = again if again.score > head.score - 0.3 else head
+    if trust != "shape" and sighting.in_photo and head.score < _LEAST_SCORE < sighting.score:
+        return centre_on_photo(near.shell, near.tones, sighting)
+    return head
 
 
 def _same_place(a: Head, b: Head) -> bool:
@@ -151,6 +161,12 @@ def views_all_round(whole: Region, in_scene: bool = False) -> Iterator[list[View
             end = whole.near(points[heights.argmax()], 0.22 * np.ptp(heights)).light()
             axes = axes_facing(own[0], up)
             yield [(end, turn(1, k * np.pi / 3) @ axes, 200) for k in range(6)]
+    for up in (Y, Z):  # What stands on a base can only have turned its head.
+        if base_share(scene, up) > 0.03 and np.ptp(points @ up) > 0.6 * scene.size:
+            yield [
+                (light, turn(1, (k + 0.5) * np.pi / 2) @ axes_facing(X, up), 272) for k in range(4)
+            ]
+            return
     slanting = [np.array(signs) @ own for signs in itertools.product((1, 0, -1), repeat=3)]
     yield [
         (light, turn(2, k * np.pi / 3) @ axes_facing(front, own[2]), 200)

@@ -62,5 +62,7 @@ def find_landmarks(shell: Shell, albedo: Floats | None, head: Head) -> Floats | 
     mouth = best(groove, (0, mouth[1]), (0.01, 0.04))
 
     flat = np.array([*eyes, nose, mouth])
+    if head.in_photo:  # It was not faced squarely, so its middle is where the eyes say.
+        flat[2:, 0] = flat[:2, 0].mean()
     heights = relief.sample(blur(relief.heights, 0.5), flat[:, 0], flat[:, 1])
     return None if np.isnan(heights).any() else head.frame.world(np.column_stack([flat, heights]))

@@ -5,6 +5,7 @@ import numpy as np
 from inkglass.arrays import Mask
 from inkglass.ink.cleaning import holes, noise
 from inkglass.ink.cleaning.framing import crop_depth, subject_size
+from inkglass.ink.cleaning.head_pose import Head
 from inkglass.ink.cleaning.raw import RawSurface
 from inkglass.ink.cleaning.relief import Frame
 from inkglass.ink.cleaning.sensor_view import Sensor, sight_line
@@ -17,10 +18,11 @@ _PINHOLE = 0.02  # Of the subject's size, like the other widths here.
 
 
 def mend(
-    shell: Shell, raw: RawSurface, head: Frame | None, crop: str, settings: ScanSettings
+    shell: Shell, raw: RawSurface, found: Head | None, crop: str, settings: ScanSettings
 ) -> tuple[Shell, bool]:
     """The mended surface, and whether its borders are ragged."""
-    shell = _without_scraps(shell, head, crop)
+    head = found.frame if found else None
+    shell = holes.remove_islands(shell)
     size = subject_size(shell, head)
 
     def on_cut(shell: Shell) -> Mask:
@@ -39,23 +41,22 @@ def mend(
         shell = holes.fill_holes(shell, widest * size)
         shell = holes.close_inlets(shell, inlet * size, widest * size)
         shell = holes.fill_holes(shell, widest * size)
+    if raw.grid_shape and settings.smoothing:
+        shell = noise.remove_terraces(shell, raw.estimated)
     shell = noise.denoise(noise.remove_spikes(shell), settings.smoothing, raw.from_points)
     if towards is not None:
         cuts = np.vstack([raw.frame_points, shell.vertices[on_cut(shell)]])
         sensor = Sensor.facing(shell, towards, raw.sensor, head if crop != "none" else None)
-        shell = solidify(shell, sensor, cuts, head, uncropped=bool(raw.grid_shape))
+        shell = solidify(shell, sensor, cuts, found, uncropped=bool(raw.grid_shape))
         if head:
             shell = shell.within(crop_depth(shell.vertices, head, crop) > 0)
         shell = holes.remove_islands(shell, least_share=0.1 if head else 0.01)
         shell = holes.fill_holes(shell, 2 * _PINHOLE * size)
-    return shell, ragged
+    return (_without_scraps(shell, head, crop) if head else shell), ragged
 
 
-def _without_scraps(shell: Shell, head: Frame | None, crop: str) -> Shell:
+def _without_scraps(shell: Shell, head: Frame, crop: str) -> Shell:
     """A piece of shoulder, all within the fade, would float below the head."""
-    shell = holes.remove_islands(shell)
-    if head is None:
-        return shell
     parts, _ = find_parts(shell.faces, shell.twins)
     drawn = np.bincount(parts, crop_depth(shell.centres, head, crop) > 1.2)
     return shell.only((drawn >= min(1, drawn.max()))[parts])

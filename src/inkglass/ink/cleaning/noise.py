@@ -49,6 +49,26 @@ def remove_spikes(shell: Shell) -> Shell:
     return shell
 
 
+def remove_terraces(shell: Shell, noiseless: bool) -> Shell:
+    """Smooth a range image whose depths were rounded, moving none by more than it may have been.
+
+    Noise breaks terraces up, and then it is better to leave both to `denoise`.
+    """
+    z = shell.vertices[:, 2]
+    level_share = float(np.mean(z[shell.faces[::5, 0]] == z[shell.faces[::5, 1]]))
+    levels, level = np.unique(z, return_inverse=True)
+    if level_share < (0.2 if noiseless else 0.7) or len(levels) < 8:
+        return shell
+    gaps = np.diff(levels)
+    slack = np.minimum(np.append(gaps, np.inf), np.append(np.inf, gaps))[level] / 2
+    rounds, smooth = round(min(0.5 / (1.01 - level_share) ** 2, 24)), z
+    for _ in range(8):
+        smooth = np.clip(shell.sliding.smooth(smooth, rounds), z - slack, z + slack)
+    return shell.moved(
+        np.column_stack([shell.vertices[:, :2], shell.sliding.smooth(smooth, rounds // 2)])
+    )
+
+
 def _bands(around: Neighbours, values: Floats) -> Iterator[Floats]:
     """The detail in `values`, from fine to coarse. Averaging twice over undoes the shrinkage."""
     for rounds in _BAND_ROUNDS:

@@ -137,12 +137,13 @@ def _upwards(shell: Shell, machined: bool) -> Floats:
     for up in options:
         # A thin thing with a flat back is a plaque, not a plinth.
         tall = machined or np.ptp(shell.vertices @ up) > 0.35 * shell.size
-        if tall and _base_share(shell, up) > max(0.02, 3 * _base_share(shell, Y)):
+        if tall and base_share(shell, up) > max(0.02, 3 * base_share(shell, Y)):
             return up
     return Y
 
 
-def _base_share(shell: Shell, up: Floats) -> float:
+def base_share(shell: Shell, up: Floats) -> float:
+    """How much of the surface would touch a table."""
     heights = shell.centres @ up
     lowest = heights < heights.min() + 0.015 * np.ptp(heights)
     level = np.abs(shell.face_normals @ up) > 0.97

@@ -27,6 +27,8 @@ class RawSurface:
     """Where its rays start, if it is in perspective."""
     cloud: Scan | None = None
     """The points that `shell` was fitted to, in the same place, if it had no faces."""
+    estimated: bool = False
+    """As in `Scan`."""
 
     @property
     def from_points(self) -> bool:
@@ -93,7 +95,9 @@ def raw_surface(scan: Scan) -> RawSurface:
         raise InkglassError("the scan has no surface: none of its points are joined")
     shell = shell if whole.all() else Shell.of(points, faces[whole])
     grid_shape = scan.points.shape[:2] if scan.points.ndim == 3 else None
-    return RawSurface(shell, Tones.of(scan, shell, whole), grid_shape, sensor)
+    return RawSurface(
+        shell, Tones.of(scan, shell, whole), grid_shape, sensor, estimated=scan.estimated
+    )
 
 
 def _from_cloud(cloud: Scan, chosen: Mask) -> RawSurface:

@@ -15,9 +15,10 @@ import cv2
 import numpy as np
 
 from inkglass.arrays import Floats, Mask
+from inkglass.ink.cleaning.head_pose import Head
 from inkglass.ink.cleaning.nets import surface_net
 from inkglass.ink.cleaning.refinement import subdivide
-from inkglass.ink.cleaning.relief import Frame, Relief, blur
+from inkglass.ink.cleaning.relief import Relief, blur
 from inkglass.ink.cleaning.sensor_view import PIXELS, Flaws, Sensor, SensorView, distance_to
 from inkglass.ink.cleaning.shell import Shell
 from inkglass.ink.vectors import dots, ease
@@ -40,7 +41,7 @@ _FACE_ALONE = _Subject(Flaws(inlet=0.1, hole=0.3, wiggle=0.035), least_slope=0.5
 
 
 def solidify(
-    shell: Shell, sensor: Sensor, cuts: Floats, head: Frame | None, uncropped: bool
+    shell: Shell, sensor: Sensor, cuts: Floats, head: Head | None, uncropped: bool
 ) -> Shell:
     """Near the (N, 3) points `cuts`, the scan ends but the subject goes on.
 
@@ -49,11 +50,16 @@ def solidify(
     subject = replace(_OBJECT, least_slope=0) if uncropped else _OBJECT
     cores: Floats = np.empty((0, 4, 3))
     if head:
-        on_head = head.local(shell.vertices)
+        on_head = head.frame.local(shell.vertices)
         if on_head[:, 1].max() > 1.3:
-            subject, cores = _HEAD, sensor.seen(head.world(_skull_jaw_and_neck(on_head)))
+            subject, cores = (
+                _HEAD,
+                sensor.seen(head.frame.world(_cores(on_head, bool(sensor.near_side)))),
+            )
         else:  # The sensor missed the hair, so the brow's border is no silhouette.
             subject, cuts = _FACE_ALONE, np.vstack([cuts, shell.vertices[on_head[:, 1] > 0.3]])
+        if head.in_photo:  # Its depth is too blurred to show where it turns away.
+            subject, cores = replace(subject, least_slope=0), cores[:-1]
     view = SensorView.of(shell, sensor, subject.flaws)
     if view is None:
         return shell
@@ -75,8 +81,8 @@ def solidify(
     return Shell.of(sensor.world(vertices), solid.faces).only(kept) if kept.any() else shell
 
 
-def _skull_jaw_and_neck(points: Floats) -> Floats:
-    """Ellipsoids in a head's frame, each as its centre and the ends of its three radii.
+def _cores(points: Floats, turned: bool) -> Floats:
+    """The skull, jaw and neck in a head's frame: each ellipsoid's centre and the ends of its radii.
 
     The skull is a little larger than the scan shows, so that the scan's outline trims it.
     """
@@ -88,7 +94,7 @@ def _skull_jaw_and_neck(points: Floats) -> Floats:
         ((0, 0.7, middle), (width, height, 1.4)),
         ((0, 0.25, middle), (min(width, 1.1), 1.15, 1.45)),
         ((0, -0.35, middle + 0.2), (0.85 * min(width, 1.25), 0.95, 0.85)),
-        ((0, -1.5, -1.8), (0.92, 2.8, 0.92)),
+        ((0, -1.5, -1.8), (0.92 if turned else 0.82, 2.8, 0.92)),
     ]
     return np.array([[centre, *(centre + np.diag(radii))] for centre, radii in ellipsoids])
 

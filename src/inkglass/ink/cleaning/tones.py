@@ -49,8 +49,9 @@ class Tones:
             return Tones(shell, at_vertices, scan.texture, uv)
         return None if scan.colors is None else Tones(shell, grey(scan.colors.reshape(-1, 3)))
 
-    def albedo(self, points: Floats, chosen: Mask, head: Frame | None) -> Floats | None:
-        """Linear luminance at `points`, which lie near the `chosen` faces. None if it is even."""
+    def albedo(self, surface: Shell, chosen: Mask, head: Frame | None) -> Floats | None:
+        """Linear luminance at each vertex of a surface near the `chosen` faces. None if even."""
+        points = surface.vertices
         places, greys = self._samples(np.flatnonzero(chosen), _SAMPLES_PER_VERTEX * len(points))
         known = np.isfinite(greys)
         if not known.any() or np.ptp(greys[known]) < 0.01:
@@ -62,6 +63,10 @@ class Tones:
             others, other_gaps = nearby(head.world(head.local(points[unseen]) * (-1, 1, 1)))
             share = ease((gaps[unseen] - other_gaps) / head.scale, _UNSEEN / 2, 2 * _UNSEEN)
             greys[unseen] += share * (others - greys[unseen])
+            gaps[unseen] = np.minimum(gaps[unseen], other_gaps)
+            guessed = ease(gaps / head.scale, _UNSEEN, 5 * _UNSEEN)
+            if guessed.any():
+                greys += guessed * (surface.neighbours.smooth(greys, 40) - greys)
         linear = np.where(greys < 0.04045, greys / 12.92, ((greys + 0.055) / 1.055) ** 2.4)
         return np.clip(linear, 0, 1).astype(np.float32)
 

@@ -14,7 +14,9 @@ from inkglass.ink.vectors import dots, lengths, units
 from inkglass.jit import kernel
 
 _NEIGHBOURS = 8
-_EXACT_TREE = {"algorithm": 4}  # FLANN's single k-d tree. SciPy's would add 0.3 s of imports.
+_EXACT_TREE: dict[str, bool | int | float | str] = {
+    "algorithm": 4
+}  # FLANN's single k-d tree. SciPy's would add 0.3 s of imports.
 _DIRECTION_SEGMENTS = 8  # later weights are under 1/256
 
 
@@ -62,7 +64,7 @@ def _ranked_pairs(tips: Floats, outward: Floats, open_ends: Ints, settings: Chai
     tree = cv2.flann.Index(places, _EXACT_TREE)
     found, squares = tree.knnSearch(places, min(_NEIGHBOURS, len(places)), params={"checks": -1})
     rows, columns = np.nonzero(np.asarray(squares) < settings.gap**2)
-    one, other = open_ends[rows], open_ends[np.asarray(found)[rows, columns]]
+    one, other = open_ends[rows], open_ends[np.asarray(found, np.int32)[rows, columns]]
     gaps = tips[other] - tips[one]
     apart, cosines = lengths(gaps), -dots(outward[one], outward[other])
     scores = join_score(apart, cosines, settings)

@@ -115,4 +115,7 @@ def _lips(mouth: Mouth, strength: float, lamp_side: int, pen: float) -> Iterator
         shade, each = 1 - 0.3 * lamp_side * across, np.full_like(out, across)
         yield place(each, out, True), fine * shade * (1.9 - 1.1 * out)
         shine = np.hypot((across - 0.15 * lamp_side) / 0.42, (out - 0.4) / 0.26)
-        yield place(np.minimum(each + 0.9 / count, 1), out, False), fine * shade * ease(shine, 0.7, 1.5)
+        yield (
+            place(np.minimum(each + 0.9 / count, 1), out, False),
+            fine * shade * ease(shine, 0.7, 1.5),
+        )

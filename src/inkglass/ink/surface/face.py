@@ -182,7 +182,7 @@ def eye_clearance(surface: Surface) -> Floats:
 def eye_tone(surface: Surface) -> Floats:
     """(V,) the share of the tone that is left in and around drawn eyes. An iris has its own."""
     clearance = surface.once(eye_clearance)
-    share = 0.35 + 0.4 * ease(clearance, 0, 0.03) + 0.25 * ease(clearance, 0.05, 0.12)
+    share: Floats = 0.35 + 0.4 * ease(clearance, 0, 0.03) + 0.25 * ease(clearance, 0.05, 0.12)
     inside = np.flatnonzero(clearance < 0)
     for eye in surface.once(fit_face).eyes:
         x, y, _ = eye.patch.local(surface.mesh.vertices[inside]).T
