@@ -71,6 +71,13 @@ class Canvas:
     def pixels(self, length: float) -> float:
         return length / float(self.pixel.mean())
 
+    def pixels_at(self, points: Floats) -> tuple[Ints, Ints]:
+        """The rows and columns nearest (N, 2) points in design lengths."""
+        pixels = np.clip(points / self.pixel, 0, np.subtract(self.photo.shape[1::-1], 1)).astype(
+            int
+        )
+        return pixels[:, 1], pixels[:, 0]
+
 
 def read_mask(source: ImageSource | Mask) -> Bytes:
     """255 on what is marked: true values, the opaque part, or whichever tone the margin is not."""

@@ -173,7 +173,7 @@ def _mark_necks(rules: Rules, table: Floats, flags: Ints) -> None:
         if table[i, _RADIUS] >= rules.neck_radius + rules.inset:
             continue
         lobe, partner, lobes = (
-            max(rules.neck_radius, 1.6 * rules.inset, table[i, _RADIUS] + 0.08),
+            max(rules.lobe_radius, 1.6 * rules.inset, table[i, _RADIUS] + 0.08),
             table[i, _PARTNER],
             0,
         )

@@ -91,6 +91,8 @@ def _draft(
     """
     regions = count * (0.8 if planner.scene.ink is not None else 0.55)
     coarseness, lines = _COARSENESS, 1.0
+    if planner.canvas.intricate is not None:  # More of the count is left for dividing that part.
+        regions, lines = 0.7 * regions, 0.6
     best = None
     for attempt in range(7):
         progress.stage("Drawing the seams" + " more simply" * bool(attempt))
@@ -119,8 +121,16 @@ def _draft(
     assert best is not None
     glazier = best[1]
     progress.stage("Dividing the pieces")
-    glazier.divide(count)
+    glazier.divide(count, partial(_wanted, planner.canvas))
     return glazier.network, glazier.plan, not best[0][0]
+
+
+def _wanted(canvas: Canvas, outline: Floats) -> float:
+    """A region may reach beyond where the user brushed for detail, so each piece is looked up."""
+    if canvas.intricate is None:
+        return 1.0
+    inward = (outline + outline.mean(axis=0)) / 2
+    return 0.05 + float(canvas.intricate[canvas.pixels_at(inward)].mean())
 
 
 def _drawn(
@@ -174,8 +184,7 @@ def _looseness(
     chains: list[Chain], network: Network, plan: Plan, scene: Scene, canvas: Canvas
 ) -> Floats:
     """Crisp edges that matter are followed closely, and so are the sides of narrow pieces."""
-    pixels = np.clip(network.points / canvas.pixel, 0, np.subtract(scene.edges.shape[::-1], 1))
-    edges = cv2.dilate(scene.edges, np.ones((3, 3)))[tuple(pixels.astype(int).T[::-1])]
+    edges = cv2.dilate(scene.edges, np.ones((3, 3)))[canvas.pixels_at(network.points)]
     thickness = {
         face: 2 * network.area(face) / (SPACING * sum(map(len, rings)))
         if face != OUTSIDE

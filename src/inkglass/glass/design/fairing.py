@@ -14,7 +14,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
-from inkglass.arrays import Floats, Ints
+from inkglass.arrays import Floats, Ints, Mask
 from inkglass.glass.design.network import (
     OUTSIDE,
     SPACING,
@@ -35,6 +35,8 @@ _ARC_COST = 26.0  # in nodes that miss by the looseness
 _LONGEST_ARC = 220
 _POINT_ANGLE = np.radians(48)
 _HINGE_BOW = 0.03
+_BLUNT_NODES = 4  # on each side of a tip
+_MOST_SHARPENING = 7.0
 
 
 def even_out(network: Network, rim: Rim, smoothing: int) -> None:
@@ -135,6 +137,7 @@ def fair(network: Network, looseness: Looseness, hinge_length: float) -> None:
 
     inner = np.ones(len(nodes), bool)
     inner[bounds[:-1]] = inner[bounds[1:] - 1] = False
+    _restore_points(targets, bends, inner, loose < 2)
     sharp = inner & (bends > _POINT_ANGLE + 0.3 * np.maximum(loose - 1, 0))
     stiffness = ((1.6 + 2.4 * loose) * np.where(straight, 1.6, 1) / SPACING) ** 4
     middles = np.flatnonzero(inner & ~sharp)
@@ -197,6 +200,34 @@ def _unhinge(line: Floats, straight: Ints, hinge_length: float) -> None:
         lacking = max(0, _HINGE_BOW * length - np.ptp(offsets)) / 2
         line += np.outer(np.copysign(lacking, wave @ offsets) * wave, across)
         straight &= lacking == 0
+
+
+def _restore_points(targets: Floats, bends: Floats, inner: Mask, crisp: Mask) -> None:
+    """Tidying blunts a tip. Where two calm flanks end in a tight turn, draw them on to meet."""
+    line = targets.view(complex)[:, 0]
+    blunt, flank = _BLUNT_NODES, 2 * _BLUNT_NODES
+    strokes_end = np.convolve(~inner, np.ones(2 * flank - 1), "full")[flank - 1 : 1 - flank] > 0
+    tips = np.flatnonzero(crisp & ~strokes_end)
+    first, before, after, last = (line[tips + step] for step in (-flank, -blunt, blunt, flank))
+    arriving, leaving = (step / (np.abs(step) + 1e-9) for step in (before - first, last - after))
+    turn = leaving * arriving.conj()
+    reach = ((after - before).conj() * leaving).imag / (turn.imag + 1e-9)
+    points = before + reach * arriving
+    sag = sum(
+        np.abs(((line[tips + side * (blunt + flank) // 2] - end) * heading.conj()).imag)
+        for side, end, heading in ((-1, before, arriving), (1, after, leaving))
+    )
+    miss = np.abs(points - line[tips])
+    fit = (turn.real < 0.3) & (reach > 0) & (sag < 0.3) & (miss < _MOST_SHARPENING)
+    taken = np.zeros(len(line), bool)
+    for n in np.flatnonzero(fit)[np.argsort(miss[fit])].tolist():
+        span = np.s_[tips[n] - blunt : tips[n] + blunt + 1]
+        if not taken[span].any():
+            line[span] = np.interp(
+                range(-blunt, blunt + 1), (-blunt, 0, blunt), (before[n], points[n], after[n])
+            )
+            taken[span], bends[span] = True, 0
+            bends[tips[n]] = abs(np.angle(turn[n]))
 
 
 def _solve(

@@ -7,6 +7,7 @@ that matter most. A cut is only made if both halves survive it, so the faults ru
 
 import heapq
 from collections import Counter
+from collections.abc import Callable
 from itertools import islice
 
 import cv2
@@ -157,12 +158,17 @@ class Glazier:
                         queue += halves
                         break
 
-    def divide(self, count: int) -> None:
-        """Cut the pieces that most deserve it until there are `count`, or none can be."""
+    def divide(self, count: int, wanted: Callable[[Floats], float]) -> None:
+        """Cut the pieces that most deserve it until there are `count`, or none can be.
+
+        `wanted` weighs a piece by its outline.
+        """
         network, plan = self.network, self.plan
 
         def entry(face: int) -> tuple[float, int]:
-            return -max(network.area(face) - 330, 1) * plan.appetite[network.origin(face)], face
+            appetite = plan.appetite[network.origin(face)]
+            appetite *= wanted(network.points[network.faces[face][0]])
+            return -max(network.area(face) - 330, 1) * appetite, face
 
         queue = sorted(entry(face) for face in network.faces if face != OUTSIDE)
         while queue and self.count < count:

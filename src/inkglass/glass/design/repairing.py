@@ -17,7 +17,7 @@ from inkglass.glass.design.glazier import Glazier
 from inkglass.glass.design.network import OUTSIDE, Network, Routes, respaced, turns
 from inkglass.glass.design.outlines import CORNER
 from inkglass.glass.design.planning import Plan
-from inkglass.glass.design.rules import limit_scale, working_rules
+from inkglass.glass.design.rules import Rules, limit_scale, working_rules
 from inkglass.glass.panel import Panel, Piece, Seam
 
 Fingerprint = tuple[int, float, float]
@@ -31,16 +31,19 @@ def repair_panel(
     `pieces` confines the work to those ids and the neighbours that it disturbs. What is untouched
     keeps its id and its curves, and both halves of a divided piece keep its glass.
     """
-    faulty = {piece for piece in panel_faults(panel, limits) if pieces is None or piece in pieces}
+    found = set(panel_faults(panel, limits))
+    faulty = found if pieces is None else found & set(pieces)
     if not faulty:
         return panel
     scale = limit_scale(limits)
-    network, lines = _network_of(panel, scale)
-    glazier = _Repairer(network, panel, limits, faulty)
-    repaired = _rebuilt(panel, network, lines, scale) if glazier.repair() else panel
-    if left := faulty & panel_faults(repaired, limits).keys():
-        raise InkglassError(f"piece {min(left) + 1} could not be repaired: move or remove a seam")
-    return repaired
+    # At the designer's full margin, neighbours that only just passed would be redrawn in turn.
+    for margin in 0.4, 1.0:
+        network, lines = _network_of(panel, scale)
+        if _Repairer(network, panel, working_rules(limits, margin), scale, faulty).repair():
+            repaired = _rebuilt(panel, network, lines, scale)
+            if panel_faults(repaired, limits).keys() <= found - faulty:
+                return repaired
+    raise InkglassError(f"piece {min(faulty) + 1} could not be repaired: move or remove a seam")
 
 
 def _fingerprint(points: Floats) -> Fingerprint:
@@ -52,8 +55,14 @@ def _fingerprint(points: Floats) -> Fingerprint:
 class _Repairer(Glazier):
     """A glazier who leaves a piece alone until the work on its neighbours changes it."""
 
-    def __init__(self, network: Network, panel: Panel, limits: str, faulty: set[int]) -> None:
-        scale = limit_scale(limits)
+    def __init__(
+        self,
+        network: Network,
+        panel: Panel,
+        rules: tuple[Rules, Rules],
+        scale: float,
+        faulty: set[int],
+    ) -> None:
         self._accepted = {
             _fingerprint(network.points[network.faces[face][0]])
             for face, piece in enumerate(panel.pieces)
@@ -63,7 +72,7 @@ class _Repairer(Glazier):
         obstacles = shapely.get_coordinates(shapely.centroid(painted)) / scale
         flow = still_flow(np.array([panel.width_mm, panel.height_mm]) / scale, obstacles)
         colours = np.array([piece.glass.colour for piece in panel.pieces]) / 2.55
-        super().__init__(network, Plan.of_colours(colours), flow, working_rules(limits), np.inf)
+        super().__init__(network, Plan.of_colours(colours), flow, rules, np.inf)
 
     def faults(self, rings: list[Ints]) -> tuple[int, Ints]:
         if _fingerprint(self.network.points[rings[0]]) in self._accepted:

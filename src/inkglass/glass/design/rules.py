@@ -20,6 +20,8 @@ class Rules(NamedTuple):
     radius: float
     area: float
     neck_radius: float
+    lobe_radius: float
+    """A narrow place is a neck if there is this much room on each side of it."""
     sliver_radius: float
     sliver_length: float
     inside_radius: float
@@ -34,6 +36,7 @@ class Rules(NamedTuple):
             limits.width_mm / 2 / scale,
             limits.area_mm2 / scale**2,
             limits.neck_mm / 2 / scale,
+            limits.neck_mm / 2 / scale,
             limits.sliver_width_mm / 2 / scale,
             limits.sliver_length_mm / scale or math.inf,
             limits.inside_radius_mm / scale,
@@ -42,17 +45,18 @@ class Rules(NamedTuple):
             0.0,
         )
 
-    def with_margin(self, inset: float) -> "Rules":
+    def with_margin(self, inset: float, share: float) -> "Rules":
         """Stricter, to allow for coarse sampling and for the curves that replace the samples."""
         return Rules(
-            self.radius + 0.12,
-            self.area * 1.03,
-            self.neck_radius + 0.15,
-            self.sliver_radius + 0.1,
-            self.sliver_length * 0.97,
-            self.inside_radius * 1.04,
-            self.bay_ratio * 0.9,
-            self.unground * 0.4,
+            self.radius + 0.12 * share,
+            self.area * (1 + 0.03 * share),
+            self.neck_radius + 0.15 * share,
+            self.lobe_radius - 0.05 * share,
+            self.sliver_radius + 0.1 * share,
+            self.sliver_length * (1 - 0.03 * share),
+            self.inside_radius * (1 + 0.04 * share),
+            self.bay_ratio * (1 - 0.1 * share),
+            self.unground * (1 - 0.6 * share),
             inset,
         )
 
@@ -62,7 +66,7 @@ def limit_scale(limits: str) -> float:
     return max(CUTTING_LIMITS[limits].width_mm, _FINEST.width_mm) / 6
 
 
-def working_rules(limits: str) -> tuple[Rules, Rules]:
+def working_rules(limits: str, margin: float = 1.0) -> tuple[Rules, Rules]:
     """In design lengths: for inner pieces, and for those at the edge, which lose more on one side.
 
     They leave room for came, so that a design serves for either metal.
@@ -70,4 +74,5 @@ def working_rules(limits: str) -> tuple[Rules, Rules]:
     scale = limit_scale(limits)
     rules = Rules.of(_FINEST if limits == "none" else CUTTING_LIMITS[limits], scale)
     inset = _WIDEST_GAP_MM / 2 / scale
-    return rules.with_margin(inset), rules.with_margin(inset + _EDGE_CAME_MM / 2 / scale)
+    at_edge = inset + _EDGE_CAME_MM / 2 / scale
+    return rules.with_margin(inset, margin), rules.with_margin(at_edge, margin)

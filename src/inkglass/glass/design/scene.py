@@ -28,7 +28,7 @@ from inkglass.glass.design.sun import SUN_COLOUR, find_sun
 from inkglass.glass.design.tidying import UNCLAIMED, without_threads
 from inkglass.threads import both
 
-_INTRICATE = np.float32(8)
+_INTRICATE = np.float32(25)
 _LARGEST_SPOT, _SEAT = 7.5, 4.0  # design lengths: its radius, and the glass left round it
 _INK_EDGE = np.float32(30)
 _SHADE_STEPS = np.array([1, 1.4, 1.4], np.float32)  # in colour radii
