@@ -174,7 +174,7 @@ def test_a_patch_is_that_part_of_the_whole_maps(studio, squares):
     def texels(part):
         return np.asarray(part["maps"]["colour_map"]["texels"]).astype(int)
 
-    patch = studio.patch(squares, 300, (120, 30, 190, 60))
+    patch = studio.patch(squares, 300, (120, 30, 190, 60))["part"]
     (left, top), (height, width, _) = patch["at"], texels(patch).shape
     whole = texels(studio.maps(squares, 300))
     assert left < 120 < 190 < left + width < 300

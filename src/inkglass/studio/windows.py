@@ -11,8 +11,9 @@ import inkglass
 from inkglass.arrays import Bytes
 from inkglass.errors import InkglassError
 from inkglass.glass.library.library import Library
+from inkglass.glass.panel import Box
 from inkglass.glass.pattern.plan import roomiest_point
-from inkglass.glass.window.bake import bake, picture_size
+from inkglass.glass.window.bake import OVERVIEW_SIZE, bake, picture_size
 from inkglass.glass.window.catalogue import draw_swatch
 from inkglass.glass.window.page import maps_data, setting_data
 from inkglass.studio import panels
@@ -81,9 +82,13 @@ def maps(work: Work, size: int) -> dict[str, Any]:
     )
 
 
-def patch(work: Work, size: int, box_mm: tuple[float, float, float, float]) -> dict[str, Any]:
+def patch(work: Work, size: int, box_mm: Box) -> dict[str, Any]:
     """The maps of only the part that an edit changed, and where it lies in them."""
     panel = panels.panel_of(work)
+    return {"part": _part(panel, size, box_mm), "smallPart": _part(panel, OVERVIEW_SIZE, box_mm)}
+
+
+def _part(panel: inkglass.Panel, size: int, box_mm: Box) -> dict[str, Any]:
     whole = np.array(picture_size(panel, size))
     scale = whole / (panel.width_mm, panel.height_mm)
     margin = panel.metal.seam_width_mm + _SHADOW_MM

@@ -70,7 +70,7 @@ export function litWindow(work, sheet) {
     close: () => made && canvas.getContext("webgl2").getExtension("WEBGL_lose_context")?.loseContext(),
 
     // Between two plans, only `box` changed. That is shown at once, and the rest, which is only
-    // the glow, when the hand has rested.
+    // its glow on the pieces round it, when the hand has rested.
     async patch(before, after, box) {
       if (!asked || asked.design !== after.design || asked.panel === panelOf(after)) return;
       const wanted = { design: after.design, panel: panelOf(after), size: asked.size };
@@ -79,8 +79,8 @@ export function litWindow(work, sheet) {
       patches++;
       clearTimeout(resting);
       resting = setTimeout(() => work.closed || bake(asked), REST_MS);
-      const { maps, at } = await work.call("patch", { size: wanted.size, box });
-      painter().patch(maps, at, setting, poseNow());
+      const parts = await work.call("patch", { size: wanted.size, box });
+      painter().patch(parts, setting, poseNow());
       canvas.dataset.shows = loaded.maps = wanted.panel;
     },
 

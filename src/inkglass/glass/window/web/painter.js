@@ -38,14 +38,17 @@ export class Painter {
     if (resized) Object.assign(this.#canvas, { width, height }); // which clears it
   }
 
-  // Replaces a box of the maps, and relights only what that changes. The bloom stays as it was.
-  patch(maps, [left, top], { rig }, pose) {
+  // Replaces a box of the maps and of the small ones, each as { maps, at }, and relights that box.
+  patch({ part, smallPart }, { rig, smallRig }, pose) {
     const gl = this.#gl;
-    const { width, height } = maps.colour_map;
-    for (const [name, { texels }] of Object.entries(maps)) {
-      gl.bindTexture(gl.TEXTURE_2D, this.#maps[name]);
-      gl.texSubImage2D(gl.TEXTURE_2D, 0, left, top, width, height, gl.RGBA, gl.UNSIGNED_BYTE, texels);
+    for (const [textures, { maps, at }] of [[this.#maps, part], [this.#smallMaps, smallPart]]) {
+      for (const [name, { width, height, texels }] of Object.entries(maps)) {
+        gl.bindTexture(gl.TEXTURE_2D, textures[name]);
+        gl.texSubImage2D(gl.TEXTURE_2D, 0, ...at, width, height, gl.RGBA, gl.UNSIGNED_BYTE, texels);
+      }
     }
+    this.#bloom(smallRig, pose);
+    const [[left, top], { width, height }] = [part.at, part.maps.colour_map];
     const headOn = pose.view.every((angle) => angle === 0);
     if (headOn) gl.enable(gl.SCISSOR_TEST);
     gl.scissor(left, this.#canvas.height - top - height, width, height);
@@ -60,13 +63,17 @@ export class Painter {
 
   // `pose` is { view: [yaw, pitch], sun: [azimuth, elevation], finish }, in degrees.
   paint({ rig, smallRig }, pose) {
+    this.#bloom(smallRig, pose);
+    this.#lightPass(this.#canvas, this.#maps, this.#glow[0], rig, pose);
+  }
+
+  #bloom(smallRig, pose) {
     const [first, second] = this.#glow;
     const blur = (from, to, stride) =>
       this.#run(this.#blur, to, { glow_map: from.texture }, { stride, weights: this.#optics.glowWeights });
     this.#lightPass(first, this.#smallMaps, second, smallRig, pose);
     blur(first, second, [1 / first.width, 0]);
     blur(second, first, [0, 1 / first.height]);
-    this.#lightPass(this.#canvas, this.#maps, first, rig, pose);
   }
 
   #lightPass(target, maps, glow, rig, pose) {
