@@ -48,7 +48,7 @@ def test_a_bad_file_among_many_fails_alone(ring, capsys):
     Path("other").mkdir()
     Path("other", ring).write_bytes(Path(ring).read_bytes())
     assert portrait(ring, "gone.ply", Path("other", ring), "-o", "all") == 1
-    assert sorted(path.name for path in Path("all").iterdir()) == ["ring é-2.png", "ring é.png"]
+    assert sorted(path.name for path in Path("all").glob("[!.]*")) == ["ring é-2.png", "ring é.png"]
     assert "gone.ply" in capsys.readouterr().err
 
 

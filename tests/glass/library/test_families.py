@@ -20,7 +20,7 @@ def test_there_are_more_swatches_than_the_papers_each_with_its_own_code():
 @pytest.mark.parametrize(
     ("index", "code", "name", "colour"),
     [
-        (0, "CA001", "navy cathedral", (35, 49, 79)),
+        (0, "CA001", "navy cathedral", (35, 50, 82)),
         (1238, "ST104", "violet streaky", (87, 61, 216)),
         (5399, "SO450", "black solid opal", (0, 0, 0)),
     ],

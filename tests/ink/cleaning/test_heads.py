@@ -91,7 +91,8 @@ def seen_from(yaw, hide=None):
     )
     here = Frame(np.zeros(3), np.eye(3), 1)
     relief = Relief.of(Shell.of(points, faces), bust().colors[:, 1], here, (150, 190), 0.8)
-    texture = np.repeat(np.nan_to_num(relief.tones, nan=90)[..., None], 3, axis=2).astype(np.uint8)
+    photo = np.nan_to_num(relief.tones * relief.shaded() / 255, nan=90)
+    texture = np.repeat(photo[..., None], 3, axis=2).astype(np.uint8)
     return np.dstack([*np.meshgrid(relief.xs, relief.ys), relief.heights]), texture
 
 

@@ -20,6 +20,8 @@ from inkglass.ink.cleaning.settings import ScanSettings
 from inkglass.ink.cleaning.shell import Shell, bounds
 from inkglass.ink.surface.mesh import Mesh
 
+_FEWEST_SCENE_FACES = 5000  # A coarser mesh was modelled, and all of it is meant.
+
 
 def clean_scan(scan: Scan, settings: ScanSettings | None = None) -> Mesh:
     """Find the subject, trim to it, repair and smooth it, and stand it upright in a unit box."""
@@ -44,9 +46,10 @@ def clean_scan(scan: Scan, settings: ScanSettings | None = None) -> Mesh:
     shell = shell.unpinched() if raw.grid_shape else repair(shell)
     if not len(shell.faces) or shell.areas.sum() < 1e-6 * shell.size**2:
         raise InkglassError("the scan has no surface: its triangles have no area")
+    may_be_scene = not raw.grid_shape and crop != "none" and len(shell.faces) >= _FEWEST_SCENE_FACES
     if head and not raw.grid_shape:
         shell = _facing_out(shell, head.frame)
-    elif not raw.grid_shape and crop != "none" and (things := objects.things_in_scene(shell)):
+    elif may_be_scene and (things := objects.things_in_scene(shell)):
         shell = repair(shell.compact(things[0])[0])
 
     machined = not (head or raw.from_points) and is_machined(shell)

@@ -31,7 +31,8 @@ def crop_depth(points: Floats, head: Frame, crop: str) -> Floats:
     centre, (side, down, up, deep), band = _CROPS[crop]
     x, y, z = (head.local(points) - np.array([0, *centre], np.float32)).T
     if crop == "head":  # Room above the jaw for hair and hats, and none below it for shoulders.
-        x = x / (1 + 0.35 * ease(y, -1.5, 0))
+        above_jaw = ease(y, -1.5, 0)
+        x, z = x / (1 + 0.35 * above_jaw), z / (1 + 0.15 * above_jaw)
     reach = np.sqrt((x / side) ** 2 + (y / np.where(y < 0, down, up)) ** 2 + (z / deep) ** 2)
     depth: Floats = ((1 - reach) / band).astype(np.float32)
     return depth

@@ -11,7 +11,6 @@ from inkglass.ink.vectors import lengths, turn, units
 
 X, Y, Z = np.eye(3)
 _LEAST_PART_SHARE = 0.02
-_FEWEST_SCENE_FACES = 5000
 _THREE_QUARTERS = np.radians(50)
 
 
@@ -48,7 +47,7 @@ def things_in_scene(shell: Shell) -> list[Mask]:
 
     There are none unless the scan is open, and much wider than they are.
     """
-    if len(shell.faces) < _FEWEST_SCENE_FACES or shell.lengths[shell.twins < 0].sum() < shell.size:
+    if not len(shell.faces) or shell.lengths[shell.twins < 0].sum() < shell.size:
         return []
     keep = np.ones(len(shell.faces), bool)
     for _ in range(4):
