@@ -31,7 +31,7 @@ def feature_lines(scan):
         lines = {"rings": 0, "chaining": unchained} | lines
         return picture(noisy, paper.replace(lines=lines), view)
 
-    ours = STYLES["lines"].replace(**NO_SHADERS, outline={"width": 4})
+    ours = STYLES["lines"].replace(outline={"width": 4})
     cleaned = inkglass.prepare_surface(scan, ours.surface, crop="face", fade=0)
     return {
         "Suggestive contours, low threshold": plain(suggestive=1),
