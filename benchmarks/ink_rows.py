@@ -5,7 +5,6 @@ import sys
 import tracemalloc
 from pathlib import Path
 
-import numpy as np
 import trimesh
 from PIL import Image
 from timing import Row, command_ms, median_ms, run
@@ -16,7 +15,6 @@ from inkglass.ink.lines.sight import Sight
 from inkglass.ink.lines.types import contours, suggestive_contours
 from inkglass.ink.styles import STYLES
 from inkglass.ink.surface.curvature import estimate_curvature, gradient_weights, vertex_normals
-from inkglass.ink.surface.mesh import Mesh
 from inkglass.ink.surface.topology import Topology
 
 TRIANGLES = 80_000
@@ -67,13 +65,10 @@ def rows(folder, opencv_ms, head=None):
     path = write_head(scan, TRIANGLES, folder / "head.ply")
     surface = whole_surface(path, TRIANGLES)
     print(f"The head is drawn with {len(surface.mesh.faces):,} triangles.", file=sys.stderr)
-    # The C++ peers take the file's triangles as they are, so the rows against them do too.
-    saved, settings = trimesh.load_mesh(path), STYLES["lines"].lines
-    vertices, faces = saved.vertices.astype("f4"), saved.faces.astype("i4")
-    as_saved = inkglass.Surface.from_mesh(Mesh(vertices, faces, np.ones(len(vertices), "f4")))
+    vertices, faces, settings = surface.mesh.vertices, surface.mesh.faces, STYLES["lines"].lines
 
     def extract(turn):
-        sight = Sight.of(as_saved, inkglass.View(yaw=turn))
+        sight = Sight.of(surface, inkglass.View(yaw=turn))
         contours(sight, settings)
         suggestive_contours(sight, settings)
 

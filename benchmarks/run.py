@@ -4,6 +4,7 @@ It needs ``blender`` (3.4), ``gmic`` and ``chromium`` on the path, and Mesa's ll
 """
 
 import argparse
+import compileall
 import shutil
 import tempfile
 from pathlib import Path
@@ -39,6 +40,7 @@ def main():
     for program in filter(None, map(PEERS.get, options.only)):
         if not shutil.which(program):
             parser.error(f"{program} is not installed")
+    compileall.compile_dir(Path(inkglass.__file__).parent, quiet=1)  # as installing does
     photos = [*map(inkglass.read_image, options.photos or sample_photos().values())]
 
     segmenting = glass_rows.segment_row(photos)

@@ -106,12 +106,12 @@ def open_file(page, path):
     if "#" in page.url:
         page.get_by_role("link", name="inkglass").click()
     page.locator(".job input").nth(int(path.suffix == ".png")).set_input_files(path)
-    page.wait_for_selector("canvas[data-shows]")
+    page.locator("canvas[data-shows]").wait_for()  # A handle would keep the whole view alive.
 
 
 def hold_head(page, path):
     open_file(page, path)
-    page.wait_for_selector(".thumbnails canvas[width]")
+    page.locator(".thumbnails canvas[width]").first.wait_for()
     page.locator(".pane").hover()
     page.mouse.down()
     page.evaluate(TURN, 20)

@@ -35,26 +35,25 @@ class Camera:
 
         Fitting that solid of revolution keeps the scale steady while the model turns.
         """
-        roll, pitch, yaw = np.radians([view.roll, view.pitch, view.yaw])
+        roll, pitch, yaw = map(math.radians, (view.roll, view.pitch, view.yaw))
         rotation = turn(2, -roll) @ turn(0, -pitch) @ turn(1, -yaw)
         page = min(1.0, view.aspect), min(1.0, 1 / view.aspect)
         convergence = 1 / view.distance if view.distance else 0.0
         scale = view.zoom * (
             1 / view.span if view.span else _fitting_scale(rotation, profile, page, convergence)
         )
-        moved = np.column_stack([rotation, -rotation @ view.target])
-        divisor = np.array([0, 0, 0, 1]) - convergence * moved[2]
-        projection = [
-            scale * moved[0] + page[0] / 2 * divisor,
-            -scale * moved[1] + page[1] / 2 * divisor,
-            moved[2],
-            divisor,
+        moved, x, y = np.eye(4), page[0] / 2, page[1] / 2
+        moved[:3, :3], moved[:3, 3] = rotation, -rotation.dot(view.target)
+        lens = [
+            [scale, 0, -x * convergence, x],
+            [0, -scale, -y * convergence, y],
+            [0, 0, 1, 0],
+            [0, 0, -convergence, 1],
         ]
-        eye = np.append(rotation[2] + convergence * np.array(view.target), convergence)
+        eye = [*(rotation[2] + np.multiply(convergence, view.target)), convergence]
         single = np.float32
-        return cls(
-            rotation.astype(single), np.array(projection, single), eye.astype(single), scale, page
-        )
+        projection = np.dot(lens, moved).astype(single)
+        return cls(rotation.astype(single), projection, np.array(eye, single), scale, page)
 
     def project(self, positions: Floats) -> Floats:
         """(N, 3) model positions as page x, page y and nearness; NaN behind the eye."""
@@ -78,11 +77,13 @@ def _fitting_scale(
     rotation: Floats, profile: Floats, page: tuple[float, float], convergence: float
 ) -> float:
     radii, heights = profile.T
-    reach = np.outer(np.hypot(rotation[:, 0], rotation[:, 2]), radii)
-    reach += np.abs(np.outer(rotation[:, 1], heights))
-    shrink = np.maximum(1 - convergence * np.hypot(radii, heights), 0.3)
-    extents = 2 * (reach[:2] / shrink).max(axis=1)
-    return PAGE_FILL / float(np.max(extents / page))
+    rows = zip(rotation[:2].tolist(), page, strict=True)
+    reach = profile.dot(
+        np.array([(math.hypot(x, z) / side, abs(y) / side) for (x, y, z), side in rows]).T
+    )
+    if convergence:
+        reach /= np.maximum(1 - convergence * np.hypot(radii, heights), 0.3)[:, None]
+    return PAGE_FILL / (2 * float(reach.max()))
 
 
 def project(positions: Floats, matrix: Floats, scale_behind: float = math.nan) -> Floats:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from inkglass.arrays import Floats, Ints, Mask
-from inkglass.ink.vectors import lengths
 from inkglass.jit import kernel
 
 
@@ -20,9 +19,8 @@ def per_point(starts: Ints, values: np.ndarray) -> np.ndarray:
 
 def arc_lengths(starts: Ints, points: Floats) -> tuple[Floats, Floats]:
     """The distance of each point along its line, (P,), and the length of each line, (S,)."""
-    travelled = np.zeros(len(points))
-    np.cumsum(lengths(points[1:] - points[:-1]), out=travelled[1:])
-    along = (travelled - per_point(starts, travelled[starts[:-1]])).astype(np.float32)
+    along = np.zeros(len(points), np.float32)
+    _travel(starts.astype(np.int32, copy=False), np.ascontiguousarray(points, np.float32), along)
     return along, along[starts[1:] - 1]
 
 
@@ -58,6 +56,18 @@ def link_segments(segments: Ints, node_count: int) -> tuple[Ints, Ints, Ints]:
     _pair_ends(ends, np.full(node_count, -1, np.int32), partners)
     count = _walk(ends, partners, np.zeros(len(segments), bool), starts, nodes, exits)
     return starts[: count + 1], nodes[: starts[count]], exits[: starts[count]]
+
+
+@kernel
+def _travel(starts: Ints, points: Floats, along: Floats) -> None:
+    for line in range(len(starts) - 1):
+        travelled = 0.0
+        for point in range(starts[line] + 1, starts[line + 1]):
+            square = np.float32(0)
+            for k in range(points.shape[1]):
+                step = points[point, k] - points[point - 1, k]
+                square += step * step
+            along[point] = travelled = travelled + np.sqrt(square)
 
 
 @kernel

@@ -1,5 +1,6 @@
 """Arithmetic on rows of vectors, and on single 3-vectors inside kernels."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -25,9 +26,10 @@ def units(vectors: Floats) -> Floats:
 
 def turn(axis: int, radians: float) -> Floats:
     """Axes turned anticlockwise about one of themselves."""
-    axes, a, b = np.eye(3), (axis + 1) % 3, (axis + 2) % 3
-    axes[a, a] = axes[b, b] = np.cos(radians)
-    axes[a, b], axes[b, a] = np.sin(radians), -np.sin(radians)
+    axes, a, b = np.zeros((3, 3)), (axis + 1) % 3, (axis + 2) % 3
+    axes[axis, axis] = 1
+    axes[a, a] = axes[b, b] = math.cos(radians)
+    axes[a, b], axes[b, a] = math.sin(radians), -math.sin(radians)
     return axes
 
 

@@ -57,6 +57,7 @@ def clean_scan(scan: Scan, settings: ScanSettings | None = None) -> Mesh:
     if not machined:
         shell, ragged = mend(shell, raw, head, crop, settings)
     shell = remesh(shell, settings.triangles, lambda at: framing.edge_spacing(at, frame), machined)
+    shell = shell.in_z_order()
 
     albedo = raw.tones.albedo(shell, chosen, frame) if raw.tones else None
     landmarks = find_landmarks(shell, albedo, head) if head else None

@@ -5,12 +5,12 @@ import numpy as np
 from inkglass.arrays import Floats, Ints, Mask
 from inkglass.ink.cleaning.refinement import edge_middles, ends_of, rails_of
 from inkglass.ink.cleaning.shell import Shell, rows
-from inkglass.ink.cleaning.topology import following
+from inkglass.ink.half_edges import following
 from inkglass.ink.vectors import dots, lengths, units
 from inkglass.jit import device, kernel
 
 _SHORT = 0.45
-_SPARE_FACES = 1.2
+_SPARE_FACES = 1.03
 _FREE, _ON_RAIL, _FIXED = 0, 1, 2
 
 

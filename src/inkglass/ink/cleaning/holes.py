@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from inkglass.arrays import Floats, Ints, Mask
 from inkglass.ink.cleaning.relief import axes_along
 from inkglass.ink.cleaning.shell import Shell, rows, sum_by
-from inkglass.ink.cleaning.topology import border_loops, find_parts
+from inkglass.ink.half_edges import border_loops, find_parts
 from inkglass.ink.vectors import dots, lengths, units
 
 _ISLAND_SHARE = 0.01

@@ -12,7 +12,7 @@ from inkglass.ink.cleaning.sensor_view import Sensor, sight_line
 from inkglass.ink.cleaning.settings import ScanSettings
 from inkglass.ink.cleaning.shell import Shell
 from inkglass.ink.cleaning.solid import solidify
-from inkglass.ink.cleaning.topology import find_parts
+from inkglass.ink.half_edges import find_parts
 
 _PINHOLE = 0.02  # Of the subject's size, like the other widths here.
 

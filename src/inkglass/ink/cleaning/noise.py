@@ -12,7 +12,7 @@ import numpy as np
 
 from inkglass.arrays import Floats
 from inkglass.ink.cleaning.shell import Shell, rows
-from inkglass.ink.cleaning.topology import Neighbours
+from inkglass.ink.half_edges import Neighbours
 from inkglass.ink.vectors import dots, lengths, units
 
 _BAND_ROUNDS = (1, 3, 9, 27, 81)

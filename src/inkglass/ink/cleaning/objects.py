@@ -6,7 +6,7 @@ from inkglass.arrays import Floats, Ints, Mask
 from inkglass.ink.cleaning.relief import axes_facing
 from inkglass.ink.cleaning.sensor_view import sight_line
 from inkglass.ink.cleaning.shell import Shell, bounds, rows
-from inkglass.ink.cleaning.topology import find_parts
+from inkglass.ink.half_edges import find_parts
 from inkglass.ink.vectors import lengths, turn, units
 
 X, Y, Z = np.eye(3)

@@ -8,7 +8,7 @@ import numpy as np
 
 from inkglass.arrays import Floats, Ints, Mask
 from inkglass.ink.cleaning.shell import Shell, rows, sum_by
-from inkglass.ink.cleaning.topology import find_fans
+from inkglass.ink.half_edges import find_fans
 from inkglass.ink.vectors import dots, lengths, units
 
 _CREASE_COSINE = np.cos(np.radians(33))

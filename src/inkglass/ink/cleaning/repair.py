@@ -4,7 +4,7 @@ import numpy as np
 
 from inkglass.arrays import Floats, Ints, Mask
 from inkglass.ink.cleaning.shell import Shell, bounds, rows, sum_by
-from inkglass.ink.cleaning.topology import find_parts, find_twins
+from inkglass.ink.half_edges import find_parts, find_twins
 from inkglass.ink.vectors import dots
 
 _GRID_BITS = 21

@@ -28,7 +28,7 @@ class ScanSettings(Settings):
     fade: float = Field(1.0, ge=0, le=4)
     """Width of the band that fades out at ragged borders and cuts, as a multiple of the usual.
     0 outlines them instead."""
-    triangles: int = Field(90_000, ge=1_000, le=2_000_000)
+    triangles: int = Field(80_000, ge=1_000, le=2_000_000)
     """About how many triangles the cleaned surface has."""
 
     @model_validator(mode="after")

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkglass.arrays import Floats, Ints, Mask
-from inkglass.ink.cleaning.topology import Neighbours, find_fans, find_twins, heads
+from inkglass.ink.half_edges import Neighbours, find_fans, find_twins, heads
 from inkglass.ink.vectors import dots, lengths, units
 from inkglass.jit import kernel
 
 Number = TypeVar("Number", bound=np.generic)
+_SPREAD_BITS = (np.arange(1024)[:, None] >> np.arange(10) & 1) @ 8 ** np.arange(10)
 
 
 def rows(table: NDArray[Number], indices: Ints) -> NDArray[Number]:
@@ -68,6 +69,18 @@ class Shell:
         used[faces.ravel()] = True
         places = np.cumsum(used, dtype=np.int32) - 1
         return Shell.of(self.vertices.compress(used, axis=0), places[faces]), used
+
+    def in_z_order(self) -> "Shell":
+        """Renumbered so that what is near in space is near in memory, and in runs of faces."""
+        low, _ = bounds(self.vertices)
+        x, y, z = _SPREAD_BITS[((self.vertices - low) * (1023 / self.size)).astype(np.int32).T]
+        order = np.argsort(x | y << 1 | z << 2, kind="stable")
+        places = np.empty(len(order), np.int32)
+        places[order] = np.arange(len(order))
+        faces = places[self.faces]
+        return Shell.of(
+            rows(self.vertices, order), rows(faces, np.argsort(faces[:, 0], kind="stable"))
+        )
 
     def unpinched(self) -> "Shell":
         fans = find_fans(self.twins)

@@ -15,7 +15,7 @@ from inkglass.limits import check_output_size
 from inkglass.threads import map_in_threads, thread_count
 
 _BAND_PIXELS = 1 << 16
-_POINTS_WORTH_THREADS = 8_000
+_POINTS_WORTH_THREADS = 1_000
 
 
 def picture_size(page: tuple[float, float], size: int) -> tuple[int, int]:

@@ -14,9 +14,8 @@ from inkglass.ink.vectors import dots, lengths, units
 from inkglass.jit import kernel
 
 _NEIGHBOURS = 8
-_EXACT_TREE: dict[str, bool | int | float | str] = {
-    "algorithm": 4
-}  # FLANN's single k-d tree. SciPy's would add 0.3 s of imports.
+# FLANN's single k-d tree. SciPy's would add 0.3 s of imports.
+_EXACT_TREE: dict[str, bool | int | float | str] = {"algorithm": 4}
 _DIRECTION_SEGMENTS = 8  # later weights are under 1/256
 
 

@@ -16,6 +16,7 @@ from inkglass.ink.lines.settings import Chaining, LineSettings
 from inkglass.ink.lines.sight import Sight
 from inkglass.ink.lines.types import CERTAIN, LineType, chosen_types
 from inkglass.ink.polylines import arc_lengths, per_point, runs
+from inkglass.jit import kernel
 
 _FAINTEST_PRESENCE = 0.05
 _FACING_AWAY = -0.1
@@ -123,12 +124,21 @@ def refine(lines: Lines, settings: Chaining, metric: Floats | None = None) -> Li
 def _gaps(starts: Ints, along: Floats, kept: Mask) -> tuple[Floats, Ints]:
     """For each point, the length of the gap between kept points that it lies in, and on how many
     sides of that gap its line has a kept point."""
-    points = np.arange(len(kept))
-    before = np.maximum.accumulate(np.where(kept, points, -1))
-    after = np.minimum.accumulate(np.where(kept, points, len(points))[::-1])[::-1]
-    first, last = per_point(starts, starts[:-1]), per_point(starts, starts[1:] - 1)
-    gaps = along.take(np.minimum(after, last)) - along.take(np.maximum(before, first))
-    return gaps, np.add(before >= first, after <= last, dtype=np.int8)
+    gaps, sides = np.zeros(len(kept), np.float32), np.full(len(kept), 2, np.int8)
+    _measure_gaps(starts, along, kept, gaps, sides)
+    return gaps, sides
+
+
+@kernel
+def _measure_gaps(starts: Ints, along: Floats, kept: Mask, gaps: Floats, sides: Ints) -> None:
+    for line in range(len(starts) - 1):
+        before, last = starts[line], starts[line + 1] - 1
+        for after in range(before, last + 1):
+            if kept[after] or after == last:
+                for point in range(before + kept[before], after + 1 - kept[after]):
+                    gaps[point] = along[after] - along[before]
+                    sides[point] = int(kept[before]) + int(kept[after])
+                before = after
 
 
 def _cleared(lines: Lines, clearance: float, metric: Floats) -> Lines:

@@ -35,12 +35,14 @@ def smooth(starts: Ints, values: Floats, movable: Mask, rounds: int) -> Floats:
 def _follow(
     positions: Floats, groups: Ints, radius: float, buckets: Ints, links: Ints, leaders: Ints
 ) -> None:
-    per_cell = 0.5 / radius
+    per_cell, first_corner = 0.5 / radius, 8
     for point in range(len(positions)):
         here = row(positions, point)
         # Shifted to be positive, so that truncation rounds down.
         x, y, z = (here[0] + 64) * per_cell, (here[1] + 64) * per_cell, (here[2] + 64) * per_cell
-        for corner in range(9):
+        if groups[point] != groups[0]:  # Until now, there was no other group to search.
+            first_corner = 0
+        for corner in range(first_corner, 9):
             if corner < 8:
                 i, j = int(x + (corner & 1) - 0.5), int(y + (corner >> 1 & 1) - 0.5)
                 k = int(z + (corner >> 2) - 0.5)

@@ -68,9 +68,8 @@ def _crease_curves(surface: Surface) -> Curves:
 def suggestive_contours(sight: Sight, settings: LineSettings) -> Candidates:
     """Equations 1 and 2 give the curves, 3 their stability and 4 their strength."""
     threshold = settings.suggestive / settings.detail
-    strength = sight.radial_slope / np.float32(threshold)
-    if settings.grazing:
-        strength *= (_USUAL_FACING / np.maximum(sight.facing, 0.12)) ** np.float32(settings.grazing)
+    scale = np.float32(_USUAL_FACING**settings.grazing / threshold)
+    strength = scale * sight.radial_slope / np.maximum(sight.facing, 0.12) ** settings.grazing
     wanted = (strength > settings.weakest) & (sight.facing > 0)
     curves = zero_crossings(sight.surface, sight.radial, wanted)
     facing = curves.sample(sight.facing)

@@ -67,17 +67,19 @@ def hatch_tone(canvas: Canvas, darkness: Floats, settings: Hatching, kind: Kind)
     return make_strokes(starts, kind, points, positions, widths[seen], settings.opacity, numbers)
 
 
-def _layer_covers(darkness: Floats, surface: Surface, settings: Hatching) -> list[Floats]:
+def _layer_covers(darkness: Floats, surface: Surface, settings: Hatching) -> Floats:
     """Share out the ink, so that each layer starts where those before it have done their part."""
-    density = -np.log1p(-_DARKEST * darkness * (0.45 + 0.55 * darkness))
-    crossing = surface.once(_crossing, settings.bend)
-    covers = []
+    inked = np.flatnonzero(darkness > _FIRST_MARK / 25)
+    dark = darkness.take(inked)
+    density = -np.log1p(-_DARKEST * dark * (0.45 + 0.55 * dark))
+    crossing = surface.once(_crossing, settings.bend).take(inked)
+    covers = np.zeros((len(settings.angles), len(darkness)), np.float32)
     for layer, degrees in enumerate(settings.angles):
         own = density
         if layer < len(settings.angles) - 1:
             own = density - crossing * np.maximum(0.72 * density - 0.19, 0)
-            own *= surface.once(_open_lines, degrees, settings.bend)
-        covers.append((1 - np.exp(-own)) * np.float32(settings.weight))
+            own *= surface.once(_open_lines, degrees, settings.bend).take(inked)
+        covers[layer, inked] = (1 - np.exp(-own)) * np.float32(settings.weight)
         density = density - own
     return covers
 
@@ -171,6 +173,7 @@ def _weigh(
         begins_at = _FIRST_MARK * (1 + 0.9 * min(looseness, 1.0) * chances[stroke, 0])
         pressure = 1 + 0.25 * min(looseness, 1.5) * chances[stroke, 1]
         stride = 2 << levels[stroke]
+        crowded = np.float32(0 if pen_width > 0 else (1.15 * spacing / (rise * stride)) ** 2)
         for point in range(starts[stroke], starts[stroke + 1]):
             ink = cover[ends[point, 0]]
             ink += shares[point] * (cover[ends[point, 1]] - ink)
@@ -180,7 +183,10 @@ def _weigh(
             facing = dot(normal, row(rotation, 2))
             x = slopes[0] * facing - slopes[2] * dot(normal, row(rotation, 0))
             y = slopes[1] * facing - slopes[2] * dot(normal, row(rotation, 1))
-            gap = rise * max(facing, 0.0) / np.sqrt(x * x + y * y + 1e-6)
+            steepness = x * x + y * y + np.float32(1e-6)
+            if facing <= 0 or facing * facing < steepness * crowded:
+                continue
+            gap = rise * facing / np.sqrt(steepness)
             t = progress[point]
             if pen_width > 0:
                 # Whole levels keep the spacing even. Sparser lines would read as wrinkles.
@@ -189,8 +195,6 @@ def _weigh(
             else:
                 wanted = min(gap / spacing, 1.0)
                 share = _step((wanted * stride - 1.15) / 0.6)
-                if share <= 0:
-                    continue
                 shown = 0.5
                 while shown > wanted and shown > 0.01:
                     shown *= 0.5

@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from inkglass.arrays import Floats, Ints
+from inkglass.ink.half_edges import find_fans
 from inkglass.ink.polylines import arc_lengths, link_segments, per_point
 from inkglass.ink.surface.topology import Topology
 from inkglass.ink.vectors import dots, units
@@ -43,19 +44,14 @@ def find_creases(vertices: Floats, topology: Topology, sides: Ints, degrees: flo
 
 def cut_along(topology: Topology, sides: Ints, creases: Ints) -> tuple[Ints, Ints]:
     """New faces, and the old vertex that each new vertex copies. Old ones keep their numbers."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    def following(corner: Ints) -> Ints:
-        return corner - corner % 3 + (corner + 1) % 3
-
-    corners = topology.faces.reshape(-1)
-    one, other = np.delete(sides, creases, axis=0).T
-    rows = np.concatenate([one, following(one)])
-    columns = np.concatenate([following(other), other])
-    same = corners[rows] == corners[columns]
-    joined = coo_array((same[same], (rows[same], columns[same])), shape=(len(corners),) * 2)
-    fan_count, fan_of_corner = connected_components(joined, directed=False)
+    corners, ends = topology.faces.reshape(-1), topology.faces[:, [1, 2, 0]].reshape(-1)
+    joined = corners[sides[:, 0]] == ends[sides[:, 1]]
+    joined[creases] = False
+    one, other = sides[joined].T
+    twins = np.full(len(corners), -1, np.int32)
+    twins[one], twins[other] = other, one
+    fan_of_corner = find_fans(twins)
+    fan_count = fan_of_corner.max() + 1
     source = np.empty(fan_count, np.int64)
     source[fan_of_corner] = corners
     copies = np.ones(fan_count, bool)

@@ -18,6 +18,7 @@ from inkglass.threads import map_in_threads
 
 _SKY_DIRECTIONS = 32
 _FACES_WORTH_A_THREAD = 10_000
+_CELL = 1.15  # in usual faces
 _FLATTEST = 0.3  # the least z of a floor's unit normal
 
 
@@ -35,9 +36,9 @@ def hidden(corners: Floats, faces: Ints, points: Floats, normals: Floats) -> Mas
     left, top = np.fmin.reduce(x), np.fmin.reduce(y)
     extent = max(np.fmax.reduce(x) - left, np.fmax.reduce(y) - top, 1e-6)
     # A cell is a little wider than a usual face, unless the points crowd more densely than faces.
-    sample = corners.take(faces[:: len(faces) // 64 + 1], 0)[..., :2]
-    face_size = np.nan_to_num(np.ptp(sample, axis=1).max(axis=1), nan=extent).mean() + 1e-9
-    side = min(int(extent / (1.5 * face_size)), math.isqrt(len(faces)))
+    sample = corners.take(faces[:: len(faces) // 64 + 1], 0)
+    face_size = np.fmin(np.abs(sample[:, 0, :2] - sample[:, 1, :2]), extent).sum() / len(sample)
+    side = min(int(extent / (_CELL * face_size + 1e-9)), math.isqrt(len(faces)))
     side = max(side, math.isqrt(len(points) // 8)) + 1
     frame = np.array([left, top, side * 0.9999 / extent], np.float32)
     cell_starts = np.zeros(side * side + 2, np.uint32)

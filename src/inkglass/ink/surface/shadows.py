@@ -12,9 +12,9 @@ from inkglass.ink.height_map import height_map
 from inkglass.ink.surface.surface import Surface
 from inkglass.jit import kernel
 
-_CELL = 0.006  # model sizes
-_TAPS = 6  # cells across a penumbra
-_CLEARANCE = 1.5  # cells that a caster must stand above the surface
+_CELL = 0.009  # model sizes
+_TAPS = 4  # cells across a penumbra
+_CLEARANCE = 1.0  # cells that a caster must stand above the surface
 
 
 def cast_shadow(surface: Surface, towards_lamp: Floats, where: Mask) -> Floats:
