@@ -3,6 +3,7 @@
 The browser shares the cores with the server, and each time ends when the picture has been drawn.
 """
 
+import base64
 import contextlib
 import shutil
 import statistics
@@ -20,8 +21,15 @@ import inkglass
 from inkglass.demo.head import sculpt_head
 
 FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
+# Chromium composites in software where there is no GPU. Those flags make it emulate one instead.
+COMPOSITORS = {"": ["--disable-gpu-compositing"], ", emulated GPU": []}
 FLAT = 1.15  # Memory counts as flat within this factor.
 
+DROP = """([name, text]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([Uint8Array.from(atob(text), (c) => c.charCodeAt(0))], name));
+  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
 # Moves a held pointer at the display's rate, until that many new frames have been on the screen.
 TURN = """async (frames) => {
   const pane = document.querySelector(".pane");
@@ -71,7 +79,7 @@ class MemoryRow:
 
 
 @contextlib.contextmanager
-def studio(folder):
+def studio(folder, compositor=""):
     """A page on a new server, and a function for the megabytes of the server and of the tab."""
     command = [sys.executable, "-m", "inkglass", "studio", "--no-browser", "--port", "0"]
     pipes = {"stdout": subprocess.PIPE, "text": True}
@@ -81,7 +89,7 @@ def studio(folder):
     ):
         try:
             browser = playwright.chromium.launch(
-                executable_path=shutil.which("chromium"), args=FLAGS
+                executable_path=shutil.which("chromium"), args=FLAGS + COMPOSITORS[compositor]
             )
             page = browser.new_page(viewport={"width": 1440, "height": 900})
             page.set_default_timeout(180_000)
@@ -104,9 +112,11 @@ def _is_tab(process):
 
 def open_file(page, path):
     if "#" in page.url:
-        page.get_by_role("link", name="inkglass").click()
-    page.locator(".job input").nth(int(path.suffix == ".png")).set_input_files(path)
-    page.locator("canvas[data-shows]").wait_for()  # A handle would keep the whole view alive.
+        page.evaluate("location.hash = ''")
+    # Playwright's own handles and file choosers would keep each view alive.
+    page.locator(".jobs").wait_for()
+    page.evaluate(DROP, [path.name, base64.b64encode(path.read_bytes()).decode()])
+    page.locator("canvas[data-shows]").wait_for()
 
 
 def hold_head(page, path):
@@ -155,14 +165,16 @@ def inputs(folder, head, photos):
 
 def rows(folder, head, photos):
     head, photos = inputs(folder, head, photos)
-    with studio(folder) as (page, _):
-        hold_head(page, head)
-        yield Row("Studio: a frame while turning", page.evaluate(TURN, 150), "25 a second", 40, 1)
-        page.mouse.up()
-        times = zip(*(glass_ms(page, photo) for photo in photos), strict=True)
-        edit, count = map(statistics.mean, times)
-        yield Row("Studio: a new seam, lit", edit, "its budget", 200, 1)
-        yield Row("Studio: a new piece count, lit", count, "its budget", 1000, 1)
+    for compositor in COMPOSITORS:
+        with studio(folder, compositor) as (page, _):
+            hold_head(page, head)
+            frame = page.evaluate(TURN, 150)
+            page.mouse.up()
+            times = zip(*(glass_ms(page, photo) for photo in photos), strict=True)
+            edit, count = map(statistics.mean, times)
+        yield Row(f"Studio{compositor}: a frame while turning", frame, "25 a second", 40, 1)
+        yield Row(f"Studio{compositor}: a new seam, lit", edit, "Its budget", 200, 1)
+        yield Row(f"Studio{compositor}: a new piece count, lit", count, "Its budget", 1000, 1)
 
 
 def memory_rows(folder, head, photos):

@@ -24,8 +24,6 @@ _OPTIONS = {
     "no_cfunc_wrapper": True,
 }
 
-prange: Callable[..., range] = numba.prange
-
 
 def _ingredients(function: Any, seen: set[Any]) -> Iterator[object]:
     """The code of `function`, and of the functions and constants that it reaches by name."""
@@ -56,20 +54,11 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
             return self._load_overload(signature, context)
 
 
-def _cached(function: Function, parallel: bool) -> Function:
-    dispatcher = numba.njit(parallel=parallel, **_OPTIONS)(function)
-    dispatcher._cache = _Cache(function)
-    return cast(Function, dispatcher)
-
-
 def kernel(function: Function) -> Function:
     """Compile on first use and cache on disk."""
-    return _cached(function, parallel=False)
-
-
-def parallel_kernel(function: Function) -> Function:
-    """A kernel whose ``prange`` loops use every core, at three times the compile time."""
-    return _cached(function, parallel=True)
+    dispatcher = numba.njit(**_OPTIONS)(function)
+    dispatcher._cache = _Cache(function)
+    return cast(Function, dispatcher)
 
 
 def device(function: Function) -> Function:

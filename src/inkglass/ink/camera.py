@@ -44,7 +44,7 @@ class Camera:
         )
         moved, x, y = np.eye(4), page[0] / 2, page[1] / 2
         moved[:3, :3], moved[:3, 3] = rotation, -rotation.dot(view.target)
-        lens = [
+        lens: list[list[float]] = [
             [scale, 0, -x * convergence, x],
             [0, -scale, -y * convergence, y],
             [0, 0, 1, 0],

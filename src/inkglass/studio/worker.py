@@ -1,7 +1,7 @@
 """The one thread that computes.
 
-Numba's workqueue threading layer aborts if two threads enter parallel kernels, and one thread also
-puts every change to a work in order. A waiting job gives way to a newer one with the same key.
+It puts every change to a work in order, and its kernels use the other cores themselves. A waiting
+job gives way to a newer one with the same key.
 """
 
 import threading

@@ -4,6 +4,7 @@ Light reaches a piece's edge aslant and through more glass, so the edge is darke
 colour, and the middle seems to glow.
 """
 
+import functools
 from typing import Any, NamedTuple
 
 import cv2
@@ -25,6 +26,7 @@ class Shade(NamedTuple):
     box_mm: tuple[float, float, float, float]
 
 
+@functools.lru_cache(1)  # One panel is baked at several sizes, or in tiles.
 def shade_of(panel: Panel) -> Shade:
     """Of the whole panel and at its own scale, so that it is the same in any tile at any size."""
     extent = np.array([panel.width_mm, panel.height_mm])

@@ -6,7 +6,7 @@ import { attempt } from "./status.js";
 
 const JOBS = {
   portrait: { title: "Portrait", line: "A 3D scan, drawn in pen and ink.", pick: "Open a scan…" },
-  glass: { title: "Glass", line: "A photo, as a window that you can cut.", pick: "Open a photo…" },
+  glass: { title: "Glass", line: "A photo, as a window to cut.", pick: "Open a photo…" },
 };
 
 export async function homePage() {

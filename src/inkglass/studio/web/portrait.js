@@ -8,7 +8,7 @@ import { attempt } from "./status.js";
 const LARGEST_MOVING_PX = 900;
 const LARGEST_STILL_PX = 2400;
 const FRAMES_AHEAD = 2; // One is drawn while the last is shown. More would never reach the screen.
-const SLOW_MS = 38;
+const SLOW_MS = 36;
 const PAUSE_MS = 300;
 const THUMBNAIL_PX = 128;
 const POSE = [{ name: "view.yaw", span: 160 }, { name: "view.pitch", span: 120, limit: 90 }];
