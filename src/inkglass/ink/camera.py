@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from inkglass.arrays import Floats
-from inkglass.ink.vectors import turn
+from inkglass.ink.vectors import dot, row, turn
 from inkglass.ink.view import View
 from inkglass.jit import kernel
 
@@ -88,16 +88,20 @@ def _fitting_scale(
 
 def project(positions: Floats, matrix: Floats, scale_behind: float = math.nan) -> Floats:
     projected = np.empty((len(positions), 3), np.float32)
-    _project(np.ascontiguousarray(positions, np.float32), matrix, scale_behind, projected)
+    flat = np.ascontiguousarray(positions, np.float32).reshape(-1)
+    _project(flat, matrix, scale_behind, projected.reshape(-1))
     return projected
 
 
 @kernel
 def _project(positions: Floats, matrix: Floats, scale_behind: float, projected: Floats) -> None:
-    for i in range(len(positions)):
-        x, y, z = positions[i, 0], positions[i, 1], positions[i, 2]
-        divisor = matrix[3, 0] * x + matrix[3, 1] * y + matrix[3, 2] * z + matrix[3, 3]
+    # Rows held in registers, and flat arrays, let the loop vectorise.
+    to_x, to_y, to_z, to_w = row(matrix, 0), row(matrix, 1), row(matrix, 2), row(matrix, 3)
+    x, y, z, w = matrix[0, 3], matrix[1, 3], matrix[2, 3], matrix[3, 3]
+    for i in range(len(positions) // 3):
+        position = positions[3 * i], positions[3 * i + 1], positions[3 * i + 2]
+        divisor = dot(to_w, position) + w
         inverse = np.float32(1) / divisor if divisor > _NEAREST else np.float32(scale_behind)
-        for k in range(3):
-            along = matrix[k, 0] * x + matrix[k, 1] * y + matrix[k, 2] * z + matrix[k, 3]
-            projected[i, k] = along * inverse
+        projected[3 * i] = (dot(to_x, position) + x) * inverse
+        projected[3 * i + 1] = (dot(to_y, position) + y) * inverse
+        projected[3 * i + 2] = (dot(to_z, position) + z) * inverse
