@@ -8,7 +8,7 @@ import functools
 import threading
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from platformdirs import user_cache_path
@@ -32,6 +32,12 @@ class Face:
     height: float
     score: float
     """Above 0 is a face by dlib's standard, and above 1 a very clear one."""
+    loose: bool = False
+    """The box is round the whole face instead, and says nothing of where the features are."""
+
+    @classmethod
+    def marked(cls, left: float, top: float, width: float, height: float) -> Self:
+        return cls(left, top, width, height, np.inf, loose=True)
 
     def at(self, across: float, down: float) -> Point:
         """The (x, y) at these fractions of the box."""

@@ -6,7 +6,12 @@ from design_checks import assert_sound, blobs
 from skimage import data
 
 from inkglass import InkglassError, design_panel
+from inkglass.faces import Face, find_faces
+from inkglass.glass.design import portraits
+from inkglass.glass.design.canvas import Marks, lay_out
 from inkglass.glass.design.painting import paint_face
+from inkglass.glass.design.scene import study
+from inkglass.glass.design.settings import DesignSettings
 
 # Where the features are, in pixels of scikit-image's photos (model-labelled).
 ASTRONAUT_EYES, ASTRONAUT_MOUTH = [(204, 101), (247, 104)], (224, 146)
@@ -40,6 +45,34 @@ def test_a_face_is_one_piece_with_its_features_on_it(paint):
     assert all(marks.distance(feature) < 5 for feature in features)
     assert marks.intersection(face).area < 0.15 * face.area
     assert bool(panel.paint.washes) == paint and panel.paint.trace.is_empty != paint
+
+
+@pytest.mark.parametrize("turns", [1, -1])
+def test_a_face_on_its_side_replaces_a_doubtful_upright_one(turns, monkeypatch):
+    upright = data.astronaut()[:300, 80:340]
+    places = np.zeros(upright.shape[:2], bool)
+    for x, y in (*ASTRONAUT_EYES, ASTRONAUT_MOUTH):
+        places[y, x - 80] = True
+    photo = np.rot90(upright, turns)
+
+    def misled(image, **options):
+        return [Face(20, 20, 90, 90, 0.1)] if image is photo else find_faces(image, **options)
+
+    monkeypatch.setattr(portraits, "find_faces", misled)
+    monkeypatch.setattr(portraits, "_credible", lambda *_: True)
+    (face,) = portraits.large_faces(photo)
+    assert face.loose and face.width > face.height
+    middle = np.argwhere(np.rot90(places, turns)).mean(axis=0)[::-1]
+    assert face.at(0.5, 0.5) == pytest.approx(middle, abs=12)
+
+
+def test_a_button_below_a_face_is_not_taken_for_an_eye():
+    photo = data.astronaut()[:400, 80:380].copy()
+    cv2.circle(photo, (140, 320), 40, (235, 235, 235), cv2.FILLED, cv2.LINE_AA)
+    cv2.circle(photo, (140, 320), 5, (10, 10, 10), cv2.FILLED, cv2.LINE_AA)
+    settings = DesignSettings(width="300mm")
+    scene = study(lay_out(photo, settings, Marks()), settings)
+    assert len(scene.faces) == 1 and not scene.spots
 
 
 def test_overlays_are_wide_enough_to_cut_from_copper():

@@ -42,7 +42,7 @@ class Muzzle:
     def face(self) -> Face:
         """The box that a user would mark."""
         middle, side = self.at(0, 0.25), 2 * abs(self.span)
-        return Face(middle.real - side / 2, middle.imag - 0.55 * side, side, side, np.inf)
+        return Face.marked(middle.real - side / 2, middle.imag - 0.55 * side, side, side)
 
     def features(self, shape: tuple[int, ...]) -> Mask:
         """(H, W): round the eyes, nose and mouth."""
@@ -58,7 +58,7 @@ class Muzzle:
         pupil = max(eye.radius for eye in self.eyes)
         radius = float(np.clip(3.3 * pupil, 0.14 * abs(self.span), 0.22 * abs(self.span)))
         boxes = [
-            Face(eye.x - radius, eye.y - 0.85 * radius, 2 * radius, 1.7 * radius, np.inf)
+            Face.marked(eye.x - radius, eye.y - 0.85 * radius, 2 * radius, 1.7 * radius)
             for eye in self.eyes
         ]
         return boxes if radius >= least_radius else []

@@ -172,7 +172,7 @@ def _faces(photo: Bytes, settings: DesignSettings, crop: Box) -> list[Face]:
     if settings.method == "paper":
         return []
     marked = [
-        face_within(Face(left, top, right - left, bottom - top, np.inf), crop)
+        face_within(Face.marked(left, top, right - left, bottom - top), crop)
         for left, top, right, bottom in map(fractions, settings.face)
     ]
     small = with_area(photo, SEARCH_PIXELS)

@@ -1,5 +1,6 @@
 """Which part of the photo a panel shows, and how large it is."""
 
+from dataclasses import replace
 from typing import Any
 
 import cv2
@@ -39,7 +40,7 @@ def face_within(face: Face, box: Box, width: float = 1, height: float = 1) -> Fa
     """A face in the coordinates that run from 0 to `width` and `height` across `box`."""
     across, down = width / (box[2] - box[0]), height / (box[3] - box[1])
     left, top = (face.left - box[0]) * across, (face.top - box[1]) * down
-    return Face(left, top, face.width * across, face.height * down, face.score)
+    return replace(face, left=left, top=top, width=face.width * across, height=face.height * down)
 
 
 def frame_cutout(cutout: Bytes, settings: DesignSettings) -> tuple[Box, tuple[float, float]]:

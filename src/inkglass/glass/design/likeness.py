@@ -33,7 +33,7 @@ def paint_likeness(easel: Easel, glass: Mask, face: Face, kiln: bool) -> Brushwo
         offsets = (columns - x) / (wide * face.width), (rows - y) / (tall * face.height)
         return np.asarray(np.exp(-(np.hypot(*offsets) ** 4)), np.float32)
 
-    if np.isfinite(face.score):
+    if not face.loose:
         mouth = near(0.5, 0.75, 0.26, 0.14)
         eyes = np.maximum(near(0.29, 0.25, 0.23, 0.2), near(0.71, 0.25, 0.23, 0.2))
         features = np.maximum.reduce([eyes, near(0.5, 0.56, 0.18, 0.12), mouth])

@@ -73,7 +73,7 @@ def paint_face(panel: Panel, box_mm: Box, kiln: bool = True) -> Panel:
     left, top, right, bottom = np.multiply(
         box_mm, (width / panel.width_mm, height / panel.height_mm) * 2
     )
-    face = Face(left, top, right - left, bottom - top, np.inf)
+    face = Face.marked(left, top, right - left, bottom - top)
     oval = np.zeros((height, width), np.uint8)
     if min(face.width, face.height) >= 4:
         cv2.ellipse(oval, (face.at(0.5, 0.5), (face.width, face.height), 0), 1, cv2.FILLED)

@@ -12,32 +12,39 @@ from inkglass.faces import Face, find_faces
 
 SEARCH_PIXELS = 260_000
 _SPOKES, _STEPS = 48, 36
+_CLEAR = 0.3
+_MIDDLE, _RADII = 0.40, (0.47, 0.63)  # a face's oval, in fractions of the detector's box
 
 
 def large_faces(photo: Bytes) -> list[Face]:
     """Clear faces, and doubtful ones that are large and the colour of skin, as old faces are."""
+    found = [face for face in find_faces(photo, least_score=-0.5) if _credible(face, photo)]
+    # Part of a face that lies on its side can pass for a doubtful upright one.
+    if found and found[0].score < _CLEAR:
+        return _sideways_faces(photo) or found
+    return found
 
-    def credible(face: Face) -> bool:
-        (left, top), (right, bottom) = np.maximum(0, [face.at(0.2, 0.2), face.at(0.8, 0.8)]).astype(
-            int
-        )
-        red, green, blue = np.moveaxis(photo[top:bottom, left:right] + 1.0, 2, 0)
-        skin = (
-            (green < 0.93 * red)
-            & (green > 0.45 * red)
-            & (blue < 1.08 * green)
-            & (blue > 0.5 * green)
-        )
-        least = (
-            0.3
-            if skin.sum() <= 0.6 * skin.size
-            else 0.0
-            if face.width < 0.3 * min(photo.shape[:2])
-            else -0.5
-        )
-        return face.score > least
 
-    return [face for face in find_faces(photo, least_score=-0.5) if credible(face)]
+def _credible(face: Face, photo: Bytes) -> bool:
+    (left, top), (right, bottom) = np.maximum(0, [face.at(0.2, 0.2), face.at(0.8, 0.8)]).astype(int)
+    red, green, blue = np.moveaxis(photo[top:bottom, left:right] + 1.0, 2, 0)
+    skin = (green < 0.93 * red) & (green > 0.45 * red)
+    skin &= (blue < 1.08 * green) & (blue > 0.5 * green)
+    if skin.sum() <= 0.6 * skin.size:
+        return face.score > _CLEAR
+    return face.score > 0 or face.width >= 0.3 * min(photo.shape[:2])
+
+
+def _sideways_faces(photo: Bytes) -> list[Face]:
+    height, width = photo.shape[:2]
+    faces = []
+    for turns in (1, -1):
+        for face in find_faces(np.rot90(photo, turns), least_score=_CLEAR):
+            across, down = face.at(0.5, _MIDDLE)
+            x, y = (width - down, across) if turns == 1 else (down, height - across)
+            wide, tall = _RADII[1] * face.height, _RADII[0] * face.width
+            faces.append(Face(x - wide, y - tall, 2 * wide, 2 * tall, face.score, loose=True))
+    return faces
 
 
 def small_faces(detail: Bytes, subject: Mask) -> list[Face]:
@@ -63,9 +70,8 @@ def small_faces(detail: Bytes, subject: Mask) -> list[Face]:
 
 def face_mask(luv: Floats, face: Face) -> Mask:
     """The face in an (H, W, 3) Luv picture. It is convex, so it can always be cut."""
-    marked = not np.isfinite(face.score)  # A user's box is round the whole face, not brow to chin.
-    centre = np.array(face.at(0.5, 0.5 if marked else 0.40))
-    radii = np.array([face.width, face.height]) * ([0.5, 0.5] if marked else [0.47, 0.63])
+    centre = np.array(face.at(0.5, 0.5 if face.loose else _MIDDLE))
+    radii = np.array([face.width, face.height]) * ([0.5, 0.5] if face.loose else _RADII)
     angles = np.linspace(0, 2 * np.pi, _SPOKES, endpoint=False)
     spokes = np.stack([np.cos(angles), np.sin(angles)], axis=1) * radii
     reach = np.linspace(0.3, 1.3, _STEPS)

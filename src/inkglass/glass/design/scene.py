@@ -159,7 +159,8 @@ def _study_photo(canvas: Canvas, settings: DesignSettings) -> Scene:
     off_faces = cv2.dilate(((pieces > 0) | (pets.share > 0)).view(np.uint8), np.ones((15, 15))) == 0
     small = [spot for spot in candidates if spot.radius <= canvas.pixels(_LARGEST_SPOT)]
     likely = telling(small, prominence * (subject & off_faces), 1.8, 0 if muzzles else 10)
-    spots = eyes_among(likely, luv[..., 0])
+    # Beside a person, a dark disc with no highlight is a button or a gap, not an eye.
+    spots = tuple(s for s in eyes_among(likely, luv[..., 0]) if s.glint is not None or not faces)
     scene = Scene(
         canvas.photo,
         colours,
