@@ -1,6 +1,7 @@
 """Frames as a looping GIF or WebP, or as an MP4 video."""
 
 import itertools
+import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from pathlib import Path
@@ -14,6 +15,7 @@ from inkglass.files.outputs import output_format, writing
 ANIMATION_ENDINGS = (".gif", ".webp", ".mp4")
 _FASTEST_FPS = 50  # Browsers slow down a GIF whose frames are shorter than 20 ms.
 _WEBP_LONGEST_SIDE = 16_383
+_PALETTE_SAMPLES = 50_000  # Ten times as many take seconds, and fit the colours no better.
 
 
 def write_animation(frames: Iterable[Image.Image], path: PathLike, fps: float = 25) -> None:
@@ -50,9 +52,10 @@ def _write_gif(frames: Iterator[Image.Image], path: Path, fps: float) -> None:
     pictures = [_on_white(frame) for frame in frames]
     # One palette for all, or flat colours would flicker. Nearest sampling keeps the true colours.
     chosen = pictures[:: -(-len(pictures) // 8)]
-    samples = Image.new("RGB", (256, 256 * len(chosen)))
+    side = math.isqrt(_PALETTE_SAMPLES // len(chosen))
+    samples = Image.new("RGB", (side, side * len(chosen)))
     for row, picture in enumerate(chosen):
-        samples.paste(picture.resize((256, 256), Image.Resampling.NEAREST), (0, 256 * row))
+        samples.paste(picture.resize((side, side), Image.Resampling.NEAREST), (0, side * row))
     palette = samples.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3)
     first, *rest = (p.quantize(palette=palette, dither=Image.Dither.NONE) for p in pictures)
     durations = _durations_ms(len(pictures), fps, tick_ms=10)
