@@ -13,8 +13,8 @@ import numpy as np
 
 from inkglass.arrays import Floats, Ints
 from inkglass.ink.surface.topology import Topology
-from inkglass.ink.vectors import cross, dot, minus, row, units
-from inkglass.jit import kernel
+from inkglass.ink.vectors import Vector, cross, dot, minus, row, units
+from inkglass.jit import device, kernel
 from inkglass.threads import map_in_threads
 
 _BATCH = 6_000  # vertices
@@ -92,6 +92,14 @@ def _add_corner_normals(vertices: Floats, faces: Ints, normals: Floats) -> None:
                 normals[c, k] += normal[k] * at_c
 
 
+@device
+def _tangents(normal: Vector) -> tuple[Vector, Vector]:
+    """Square to each other and of one length, which need not be 1."""
+    x, y, z = normal
+    u = (-y, x, np.float32(0)) if abs(z) < 0.7 else (np.float32(0), -z, y)
+    return u, cross(normal, u)
+
+
 @kernel
 def _fit_gradients(
     begin: int,
@@ -104,9 +112,7 @@ def _fit_gradients(
 ) -> None:
     zero, one = np.float32(0), np.float32(1)
     for vertex in range(np.uint64(begin), np.uint64(end)):
-        x, y, z = normal = row(normals, vertex)
-        u = (-y, x, zero) if abs(z) < 0.7 else (zero, -z, y)
-        v = cross(normal, u)
+        u, v = _tangents(row(normals, vertex))
         uu = uv = vv = zero
         for at in range(starts[vertex], starts[vertex + np.uint64(1)]):
             edge = minus(row(vertices, rings[at]), row(vertices, vertex))
@@ -154,9 +160,7 @@ def _fit_curvature(
 ) -> None:
     zero, half = np.float32(0), np.float32(0.5)
     for vertex in range(np.uint64(begin), np.uint64(end)):
-        x, y, z = normal = row(normals, vertex)
-        u = (-y, x, zero) if abs(z) < 0.7 else (zero, -z, y)
-        v = cross(normal, u)
+        u, v = _tangents(row(normals, vertex))
         uu = uv = vv = zero
         for at in range(starts[vertex], starts[vertex + np.uint64(1)]):
             other, weight = row(normals, rings[at]), row(weights, at)
