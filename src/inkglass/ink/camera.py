@@ -61,7 +61,7 @@ class Camera:
 
     def page_points(self, positions: Floats) -> Floats:
         """(N, 2). A stroke may stray behind the eye; it then runs off the page."""
-        return np.ascontiguousarray(project(positions, self.page_from_model, 1 / _NEAREST)[:, :2])
+        return np.column_stack(project(positions, self.page_from_model, 1 / _NEAREST).T[:2])
 
 
 def looking_along(towards_eye: Floats) -> Floats:

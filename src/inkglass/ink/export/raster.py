@@ -14,7 +14,7 @@ from inkglass.jit import kernel
 from inkglass.limits import check_output_size
 from inkglass.threads import map_in_threads, thread_count
 
-_BAND_PIXELS = 1 << 16
+_BAND_PIXELS = 1 << 15
 _POINTS_WORTH_THREADS = 1_000
 
 
@@ -28,8 +28,8 @@ def ink_cover(strokes: Strokes, page: tuple[float, float], size: int) -> Bytes:
     width, height = picture_size(page, size)
     cover = np.empty((height, width), np.uint8)
     table = np.empty((len(strokes.points), 4), np.float32)
-    table[:, :2], table[:, 2] = strokes.points * size - 0.5, strokes.widths * (size / 2)
-    table[:, 3] = strokes.opacities
+    table[:, 0], table[:, 1] = (strokes.points * size - 0.5).T  # a column at a time is quicker
+    table[:, 2], table[:, 3] = strokes.widths * (size / 2), strokes.opacities
     band_height = max(_BAND_PIXELS // width, height // 64, 1)
     workers = thread_count() if len(table) * size > _POINTS_WORTH_THREADS * 1000 else 1
 

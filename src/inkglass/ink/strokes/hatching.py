@@ -56,22 +56,22 @@ def hatch_tone(canvas: Canvas, darkness: Floats, settings: Hatching, kind: Kind)
     darkness = darkness * sight.surface.mesh.presence * (sight.facing > -0.1)
     covers = _layer_covers(darkness, sight.surface, settings)
     laid = map_in_threads(lambda n: _lay(canvas, settings, n, covers[n]), range(len(covers)))
-    numbers, breaks, positions, normals, drifts, widths = map(
+    numbers, breaks, positions, normals, drifted, widths = map(
         np.concatenate, zip(*laid, strict=True)
     )
     starts = np.append(np.flatnonzero(breaks), len(breaks))
     starts, seen = runs(starts, sight.sees(positions, normals))
     positions = positions.take(seen, 0)
-    points = sight.camera.page_points(positions + drifts.take(seen, 0))
+    points = sight.camera.page_points(drifted.take(seen, 0))
     numbers = numbers.take(seen[starts[:-1]])
-    return make_strokes(starts, kind, points, positions, widths[seen], settings.opacity, numbers)
+    return make_strokes(starts, kind, points, positions, widths.take(seen), settings.opacity, numbers)
 
 
 def _layer_covers(darkness: Floats, surface: Surface, settings: Hatching) -> Floats:
     """Share out the ink, so that each layer starts where those before it have done their part."""
     inked = np.flatnonzero(darkness > _FIRST_MARK / 25)
     dark = darkness.take(inked)
-    density = -np.log1p(-_DARKEST * dark * (0.45 + 0.55 * dark))
+    density = -np.log(1 - _DARKEST * dark * (0.45 + 0.55 * dark))
     crossing = surface.once(_crossing, settings.bend).take(inked)
     covers = np.zeros((len(settings.angles), len(darkness)), np.float32)
     for layer, degrees in enumerate(settings.angles):
@@ -79,7 +79,7 @@ def _layer_covers(darkness: Floats, surface: Surface, settings: Hatching) -> Flo
         if layer < len(settings.angles) - 1:
             own = density - crossing * np.maximum(0.72 * density - 0.19, 0)
             own *= surface.once(_open_lines, degrees, settings.bend).take(inked)
-        covers[layer, inked] = (1 - np.exp(-own)) * np.float32(settings.weight)
+        covers[layer][inked] = (1 - np.exp(-own)) * np.float32(settings.weight)
         density = density - own
     return covers
 
@@ -111,7 +111,8 @@ def _open_lines(surface: Surface, degrees: float, bend: float) -> Floats:
 def _lay(
     canvas: Canvas, settings: Hatching, layer: int, cover: Floats
 ) -> tuple[Ints, Mask, Floats, Floats, Floats, Floats]:
-    """For each inked point: stroke, whether a run starts there, position, normal, drift, width."""
+    """For each inked point: its stroke, whether a run starts there, its position and normal, where
+    the hand puts it, and its width."""
     surface, camera = canvas.sight.surface, canvas.sight.camera
     spacing = settings.spacing * UNIT
     # The family depends on the model's size on the page but not on the pose, so strokes last.
@@ -127,16 +128,11 @@ def _lay(
     shape = family.starts, family.levels, family.ends, family.shares, family.progress
     view = family.normals, camera.camera_from_model, slopes
     count = _weigh(*shape, *view, cover, chances, pen, points, strokes, widths, drifts)
-    points, strokes = points[:count], strokes[:count]
-    breaks = (np.diff(points, prepend=-2) != 1) | (np.diff(strokes, prepend=-1) != 0)
-    return (
-        strokes | layer << _LAYER_BITS,
-        breaks,
-        family.positions.take(points, 0),
-        family.normals.take(points, 0),
-        drifts[:count, None] * family.across,
-        widths[:count],
-    )
+    breaks, placed = np.empty(count, bool), np.empty((3, count, 3), np.float32)
+    _place(points, strokes, drifts, family.positions, family.normals, family.across, breaks, placed)
+    positions, normals, drifted = placed
+    numbers = strokes[:count] | layer << _LAYER_BITS
+    return numbers, breaks, positions, normals, drifted, widths[:count]
 
 
 def _chances(_: Surface, count: int, seed: int) -> Floats:
@@ -174,7 +170,7 @@ def _weigh(
         pressure = 1 + 0.25 * min(looseness, 1.5) * chances[stroke, 1]
         stride = 2 << levels[stroke]
         crowded = np.float32(0 if pen_width > 0 else (1.15 * spacing / (rise * stride)) ** 2)
-        for point in range(starts[stroke], starts[stroke + 1]):
+        for point in range(np.uint64(starts[stroke]), np.uint64(starts[stroke + 1])):
             ink = cover[ends[point, 0]]
             ink += shares[point] * (cover[ends[point, 1]] - ink)
             if ink <= 0.4 * begins_at:
@@ -208,3 +204,23 @@ def _weigh(
                 drifts[count] = 0.3 * looseness * spacing * slant
                 count += 1
     return count
+
+
+@kernel
+def _place(
+    points: Ints,
+    strokes: Ints,
+    drifts: Floats,
+    positions: Floats,
+    normals: Floats,
+    across: Floats,
+    breaks: Mask,
+    placed: Floats,
+) -> None:
+    before, stroke = -1, -1
+    for at in range(len(breaks)):
+        breaks[at] = (points[at] != before + 1) | (strokes[at] != stroke)
+        before, stroke, point = points[at], strokes[at], np.uint32(points[at])
+        for k in range(3):
+            placed[0, at, k], placed[1, at, k] = positions[point, k], normals[point, k]
+            placed[2, at, k] = positions[point, k] + drifts[at] * across[k]

@@ -143,11 +143,13 @@ def _find_suspects(
     corners: Floats, faces: Ints, floors: Floats, cells: Ints, suspects: Ints
 ) -> int:
     """The faces that rise above a floor."""
-    count, two = np.uint64(0), np.uint64(2)
+    count, two, rim = np.uint64(0), np.uint64(2), np.uint64(len(floors) - 1)
     for face in range(len(faces)):
         a, b, c = faces[face, 0], faces[face, 1], faces[face, 2]
         left = np.uint64(min(cells[a, 0], cells[b, 0], cells[c, 0]))
         right = np.uint64(max(cells[a, 0], cells[b, 0], cells[c, 0]))
+        if right == 0 or left == rim:
+            continue
         i = np.uint64(min(cells[a, 1], cells[b, 1], cells[c, 1]))
         bottom = np.uint64(max(cells[a, 1], cells[b, 1], cells[c, 1]))
         j, rises = left, False
