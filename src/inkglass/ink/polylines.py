@@ -1,5 +1,7 @@
 """Polylines packed end to end: line i has the points ``starts[i]:starts[i + 1]``."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from inkglass.arrays import Floats, Ints, Mask
@@ -10,6 +12,11 @@ def starts_of(counts: Ints) -> Ints:
     starts = np.zeros(len(counts) + 1, np.int32)
     np.cumsum(counts, out=starts[1:])
     return starts
+
+
+def joined_starts(many: Sequence[Ints]) -> Ints:
+    """The starts of several sets of lines, laid one after another."""
+    return starts_of(np.concatenate([starts[1:] - starts[:-1] for starts in many]))
 
 
 def per_point(starts: Ints, values: np.ndarray) -> np.ndarray:
@@ -52,8 +59,8 @@ def link_segments(segments: Ints, node_count: int) -> tuple[Ints, Ints, Ints]:
     ends = np.ascontiguousarray(segments, np.int32).reshape(-1)
     starts = np.zeros(len(segments) + 1, np.int32)
     nodes, exits = np.empty((2, len(ends)), np.int32)
-    partners = np.full(len(ends), -1, np.int32)
-    _pair_ends(ends, np.full(node_count, -1, np.int32), partners)
+    partners = np.empty_like(ends)
+    _pair_ends(ends, np.empty(node_count, np.int32), partners)
     count = _walk(ends, partners, np.zeros(len(segments), bool), starts, nodes, exits)
     return starts[: count + 1], nodes[: starts[count]], exits[: starts[count]]
 
@@ -72,6 +79,8 @@ def _travel(starts: Ints, points: Floats, along: Floats) -> None:
 
 @kernel
 def _pair_ends(ends: Ints, first_at: Ints, partners: Ints) -> None:
+    for end in range(len(ends)):  # Few of a mesh's edges are nodes, so only those are cleared.
+        first_at[ends[end]] = partners[end] = -1
     for end in range(len(ends)):
         first = first_at[ends[end]]
         if first == -1:

@@ -10,7 +10,7 @@ import numpy as np
 from inkglass.arrays import Floats, Ints, Mask
 from inkglass.ink.lines.settings import Chaining
 from inkglass.ink.polylines import link_segments, per_point, starts_of
-from inkglass.ink.vectors import dots, lengths, units
+from inkglass.ink.vectors import dot, dots, lengths, minus, row, units
 from inkglass.jit import kernel
 
 _NEIGHBOURS = 8
@@ -21,15 +21,9 @@ _DIRECTION_SEGMENTS = 8  # later weights are under 1/256
 
 def end_directions(starts: Ints, positions: Floats) -> Floats:
     """(2S, 3) unit vectors out of the first and last end of each path (equation 7)."""
-    tips = np.column_stack([starts[:-1], starts[1:] - 1]).reshape(-1, 1)
-    inward = np.resize([1, -1], len(tips))[:, None]
-    segment_counts = np.diff(starts).repeat(2)[:, None] - 1
-    depths = np.arange(_DIRECTION_SEGMENTS + 1)
-    points = positions.take(tips + inward * np.minimum(depths, segment_counts), 0)
-    segments = units((points[:, :-1] - points[:, 1:]).reshape(-1, 3))
-    weights = 0.5 ** depths[1:] * (depths[:-1] < segment_counts)
-    weights[:, 0] = 1 - weights[:, 1:].sum(axis=1)
-    return units(np.einsum("ij,ijk->ik", weights, segments.reshape(*weights.shape, 3)))
+    sums = np.zeros((2 * len(starts) - 2, 3), np.float32)
+    _sum_directions(starts, positions, sums)
+    return units(sums)
 
 
 def join_score(distances: Floats, cosines: Floats, settings: Chaining) -> Floats:
@@ -84,3 +78,19 @@ def _marry(pairs: Ints, nodes: Ints) -> None:
             nodes[one] = nodes[other] = ~one
     for end in range(len(nodes)):
         nodes[end] = max(nodes[end], ~nodes[end])
+
+
+@kernel
+def _sum_directions(starts: Ints, positions: Floats, sums: Floats) -> None:
+    for end in range(len(sums)):
+        first, last = starts[end >> 1], starts[(end >> 1) + 1] - 1
+        tip, inward = (last, -1) if end & 1 else (first, 1)
+        segments = min(last - first, _DIRECTION_SEGMENTS)
+        for depth in range(segments):
+            point = tip + inward * depth
+            step = minus(row(positions, point), row(positions, point + inward))
+            # The end segment takes the weight that the others leave.
+            weight = 1 / (2 << depth) + (0 if depth else 1 / (1 << segments))
+            weight /= max(np.sqrt(dot(step, step)), 1e-20)
+            for k in range(3):
+                sums[end, k] += weight * step[k]

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from inkglass.arrays import Floats, Ints, Mask
-from inkglass.ink.polylines import link_segments, starts_of
+from inkglass.ink.polylines import joined_starts, link_segments
 from inkglass.ink.surface.surface import Surface
 from inkglass.ink.vectors import cross, dot, minus, row
 from inkglass.jit import kernel
@@ -26,7 +26,7 @@ class Curves:
     @classmethod
     def joined(cls, many: Sequence["Curves"]) -> Self:
         return cls(
-            starts_of(np.concatenate([np.diff(curves.starts) for curves in many])),
+            joined_starts([curves.starts for curves in many]),
             np.concatenate([curves.ends for curves in many]),
             np.concatenate([curves.shares for curves in many]),
         )
@@ -52,11 +52,9 @@ def along_edges(surface: Surface, edges: Ints) -> Curves:
 def zero_crossings(surface: Surface, values: Floats, wanted: Mask | None = None) -> Curves:
     """Where (V,) `values` change sign, in the faces that touch a `wanted` vertex."""
     topology = surface.topology
-    flags = (values > 0).view(np.uint8) + 4 * (
-        np.uint8(1) if wanted is None else wanted.view(np.uint8)
-    )
+    flags = np.ones(len(values), np.uint8) if wanted is None else wanted.astype(np.uint8)
     segments = np.empty((len(topology.faces), 2), np.int32)
-    count = _cross_faces(topology.faces, topology.face_edges, flags, segments)
+    count = _cross_faces(topology.faces, topology.face_edges, values, flags, segments)
     return _through_edges(surface, segments[:count], values)
 
 
@@ -75,9 +73,18 @@ def crests(surface: Surface, slopes: Floats, directions: Floats, wanted: Mask) -
 def _through_edges(surface: Surface, segments: Ints, values: Floats) -> Curves:
     edges = surface.topology.edges
     starts, nodes, _ = link_segments(segments, len(edges))
-    ends = edges.take(nodes, 0)
-    sizes = np.abs(values.take(ends))
-    return Curves(starts, ends, sizes[:, 0] / (sizes[:, 0] + sizes[:, 1] + np.float32(1e-30)))
+    ends, shares = np.empty((len(nodes), 2), np.uint32), np.empty(len(nodes), np.float32)
+    _place_zeros(edges, nodes, values, ends, shares)
+    return Curves(starts, ends, shares)
+
+
+@kernel
+def _place_zeros(edges: Ints, nodes: Ints, values: Floats, ends: Ints, shares: Floats) -> None:
+    for point in range(len(nodes)):
+        first, second = edges[nodes[point], 0], edges[nodes[point], 1]
+        near, far = abs(values[first]), abs(values[second])
+        ends[point, 0], ends[point, 1] = first, second
+        shares[point] = near / (near + far + np.float32(1e-30))
 
 
 @kernel
@@ -89,8 +96,10 @@ def _interpolate(table: Floats, ends: Ints, shares: Floats, samples: Floats) -> 
 
 
 @kernel
-def _cross_faces(faces: Ints, face_edges: Ints, flags: Ints, segments: Ints) -> int:
-    """A flag is 1 for a positive value, plus 4 for a wanted vertex."""
+def _cross_faces(faces: Ints, face_edges: Ints, values: Floats, flags: Ints, segments: Ints) -> int:
+    """A flag becomes 1 for a positive value, plus 4 for a wanted vertex."""
+    for vertex in range(len(flags)):
+        flags[vertex] = 4 * flags[vertex] + (values[vertex] > 0)
     count = 0
     for face in range(len(faces)):
         a, b, c = flags[faces[face, 0]], flags[faces[face, 1]], flags[faces[face, 2]]

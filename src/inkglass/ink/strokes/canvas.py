@@ -11,7 +11,7 @@ from inkglass.ink.drawing import Kind, Pen, Strokes
 from inkglass.ink.lines.lines import Lines, find_lines
 from inkglass.ink.lines.sight import Sight
 from inkglass.ink.lines.types import LineType
-from inkglass.ink.polylines import starts_of
+from inkglass.ink.polylines import joined_starts
 from inkglass.ink.strokes.shading import darkness
 from inkglass.ink.styles import Style
 from inkglass.ink.surface.face import eye_clearance, eye_tone, fit_face
@@ -86,6 +86,6 @@ def merge_strokes(many: Sequence[Strokes]) -> Strokes:
         return many[0]
     if not many:
         return make_strokes(np.zeros(1, np.int32), Kind.TONE, np.zeros((0, 2)), np.zeros((0, 3)), 0)
-    starts = starts_of(np.concatenate([np.diff(strokes.starts) for strokes in many]))
+    starts = joined_starts([strokes.starts for strokes in many])
     names = (field.name for field in fields(Strokes)[1:])
     return Strokes(starts, *(np.concatenate([getattr(s, name) for s in many]) for name in names))
