@@ -47,3 +47,12 @@ def test_colours_page_shape_and_strokes_off_the_page():
 def test_an_impossible_size_is_refused(size):
     with pytest.raises(InkglassError, match="size must be"):
         Drawing(merge_strokes([]), (1, 1)).to_image(size)
+
+
+@pytest.mark.parametrize(("ink", "paper"), [(19, 255), (240, 10)])
+def test_greys_are_mixed_as_colours_are(ink, paper):
+    strokes = stroke([(0.1, 0.2), (0.9, 0.7)], 0.05, np.array([0.1, 1]))
+    grey = np.array(Drawing(strokes, (1, 1), (ink,) * 3, (paper,) * 3).to_image(200), int)
+    tinted = np.array(Drawing(strokes, (1, 1), (ink, ink, 0), (paper,) * 3).to_image(200), int)
+    assert grey.shape == tinted.shape and np.ptp(grey) > 200
+    assert np.abs(grey - tinted[..., :1]).max() <= 1

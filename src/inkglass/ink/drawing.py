@@ -70,7 +70,7 @@ class Drawing:
     strokes: Strokes
     page: tuple[float, float]
     """Width and height in page units; the larger is 1."""
-    ink: tuple[int, int, int] = (20, 18, 24)
+    ink: tuple[int, int, int] = (19, 19, 19)
     paper: tuple[int, int, int] | None = (255, 255, 255)
     """None is transparent."""
 

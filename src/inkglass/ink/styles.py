@@ -47,7 +47,7 @@ class Style(Settings):
     """Scales every stroke's width."""
     opacity: float = Field(1, gt=0, le=1)
     """Scales every stroke's opacity."""
-    ink: Color = "#141218"
+    ink: Color = "#131313"
     """A colour's name or hex code."""
     paper: Paper = "white"
     """A colour's name or hex code, or none for a transparent background."""

@@ -23,8 +23,10 @@ def picture_size(page: tuple[float, float], size: int) -> tuple[int, int]:
     return max(1, round(page[0] * size)), max(1, round(page[1] * size))
 
 
-def ink_cover(strokes: Strokes, page: tuple[float, float], size: int) -> Bytes:
-    """(H, W) from 0 for bare paper to 255 for solid ink. `size` is the longer side."""
+def ink_cover(
+    strokes: Strokes, page: tuple[float, float], size: int, levels: tuple[int, int] = (0, 255)
+) -> Bytes:
+    """(H, W) between the `levels` of bare paper and solid ink. `size` is the longer side."""
     width, height = picture_size(page, size)
     cover = np.empty((height, width), np.uint8)
     table = np.empty((len(strokes.points), 4), np.float32)
@@ -39,13 +41,19 @@ def ink_cover(strokes: Strokes, page: tuple[float, float], size: int) -> Bytes:
             np.zeros((band_height * width, 2), np.float32),
         )
         spans = np.empty((len(strokes.starts) - 1, 2), np.float32)
-        _draw_bands(strokes.starts, table, worker, workers, band, earlier, spans, cover)
+        _draw_bands(strokes.starts, table, worker, workers, band, earlier, spans, levels, cover)
 
     map_in_threads(draw, range(workers))
     return cover
 
 
 def rasterize(drawing: Drawing, size: int) -> Image.Image:
+    if drawing.paper is not None and len(set(drawing.paper)) == len(set(drawing.ink)) == 1:
+        # Greys become RGB six times as fast as a palette does.
+        levels = drawing.paper[0], drawing.ink[0]
+        return Image.fromarray(ink_cover(drawing.strokes, drawing.page, size, levels)).convert(
+            "RGB"
+        )
     picture = Image.fromarray(ink_cover(drawing.strokes, drawing.page, size))
     amounts = np.arange(256)[:, None]
     if drawing.paper is None:
@@ -68,6 +76,7 @@ def _draw_bands(
     band: Floats,
     earlier: Floats,
     spans: Floats,
+    levels: tuple[int, int],
     cover: Bytes,
 ) -> None:
     """`band` is each pixel's cover. `earlier` is the last stroke that touched it, and its cover
@@ -80,6 +89,7 @@ def _draw_bands(
         for point in range(starts[stroke], starts[stroke + 1]):
             spans[stroke, 0] = min(spans[stroke, 0], table[point, 1] - table[point, 2] - one)
             spans[stroke, 1] = max(spans[stroke, 1], table[point, 1] + table[point, 2] + one)
+    bare, solid = np.float32(levels[0]) + half, np.float32(levels[1] - levels[0])
     pixels, tag = cover.reshape(-1), zero
     for top in range(worker * band_height, height, workers * band_height):
         bottom = min(top + band_height, height)
@@ -120,5 +130,5 @@ def _draw_bands(
                         band[pixel] = max(now, before + amount * (one - before))
         target = pixels[top * width : bottom * width]
         for at in range(len(target)):
-            target[at] = np.uint8(band[at] * np.float32(255) + half)
+            target[at] = np.uint8(bare + band[at] * solid)
             band[at] = zero

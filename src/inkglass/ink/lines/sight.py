@@ -13,7 +13,7 @@ from typing import Self
 import numpy as np
 
 from inkglass.arrays import Floats, Mask
-from inkglass.ink.camera import Camera
+from inkglass.ink.camera import Camera, project
 from inkglass.ink.surface.occlusion import hidden
 from inkglass.ink.surface.surface import Surface
 from inkglass.ink.view import View
@@ -60,7 +60,9 @@ class Sight:
         lifted = self.camera.project(positions + np.float32(_LIFT) * normals)
         lifted[:, 2] += _ADVANCE + allowance
         on_page = np.array([[1], [-1], [self.camera.scale]], np.float32) / self.camera.scale
-        page_normals = normals @ (on_page * self.camera.camera_from_model).T
+        turning = np.eye(4, dtype=np.float32)
+        turning[:3, :3] = on_page * self.camera.camera_from_model
+        page_normals = project(normals, turning)
         return ~hidden(self.projected, self.surface.topology.faces, lifted, page_normals)
 
 

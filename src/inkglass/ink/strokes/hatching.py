@@ -64,7 +64,9 @@ def hatch_tone(canvas: Canvas, darkness: Floats, settings: Hatching, kind: Kind)
     positions = positions.take(seen, 0)
     points = sight.camera.page_points(drifted.take(seen, 0))
     numbers = numbers.take(seen[starts[:-1]])
-    return make_strokes(starts, kind, points, positions, widths.take(seen), settings.opacity, numbers)
+    return make_strokes(
+        starts, kind, points, positions, widths.take(seen), settings.opacity, numbers
+    )
 
 
 def _layer_covers(darkness: Floats, surface: Surface, settings: Hatching) -> Floats:

@@ -18,7 +18,6 @@ from inkglass.threads import map_in_threads
 
 _SKY_DIRECTIONS = 32
 _FACES_WORTH_A_THREAD = 10_000
-_CELL = 1.15  # in usual faces
 _FLATTEST = 0.3  # the least z of a floor's unit normal
 
 
@@ -32,13 +31,13 @@ def hidden(corners: Floats, faces: Ints, points: Floats, normals: Floats) -> Mas
     covered = np.isnan(points[:, 0])
     if covered.all():
         return covered
-    x, y = points[:, 0], points[:, 1]
+    x, y = np.ascontiguousarray(points.T[:2])
     left, top = np.fmin.reduce(x), np.fmin.reduce(y)
     extent = max(np.fmax.reduce(x) - left, np.fmax.reduce(y) - top, 1e-6)
-    # A cell is a little wider than a usual face, unless the points crowd more densely than faces.
+    # A cell is as wide as a usual face, unless the points crowd more densely than faces.
     sample = corners.take(faces[:: len(faces) // 64 + 1], 0)
     face_size = np.fmin(np.abs(sample[:, 0, :2] - sample[:, 1, :2]), extent).sum() / len(sample)
-    side = min(int(extent / (_CELL * face_size + 1e-9)), math.isqrt(len(faces)))
+    side = min(int(extent / (face_size + 1e-9)), math.isqrt(len(faces)))
     side = max(side, math.isqrt(len(points) // 8)) + 1
     frame = np.array([left, top, side * 0.9999 / extent], np.float32)
     cell_starts = np.zeros(side * side + 2, np.uint32)

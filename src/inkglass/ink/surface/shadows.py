@@ -21,7 +21,7 @@ def cast_shadow(surface: Surface, towards_lamp: Floats, where: Mask) -> Floats:
     """(V,) from 0 in full light to 1 in full shadow, and 0 outside `where`."""
     side = 2 * (int(surface.once(_radius) / _CELL) + _TAPS)
     matrix = looking_along(towards_lamp)
-    normals = surface.curvature.normals @ matrix[:3, :3].T
+    normals = project(surface.curvature.normals, matrix)
     matrix[:3] /= _CELL
     matrix[:2, 3] = side / 2
     corners = project(surface.mesh.vertices, matrix)
