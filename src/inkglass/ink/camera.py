@@ -61,7 +61,8 @@ class Camera:
 
     def page_points(self, positions: Floats) -> Floats:
         """(N, 2). A stroke may stray behind the eye; it then runs off the page."""
-        return np.column_stack(project(positions, self.page_from_model, 1 / _NEAREST).T[:2])
+        x, y, _ = project(positions, self.page_from_model, 1 / _NEAREST).T
+        return np.column_stack([x, y])
 
 
 def looking_along(towards_eye: Floats) -> Floats:

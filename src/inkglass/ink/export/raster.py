@@ -50,10 +50,8 @@ def ink_cover(
 def rasterize(drawing: Drawing, size: int) -> Image.Image:
     if drawing.paper is not None and len(set(drawing.paper)) == len(set(drawing.ink)) == 1:
         # Greys become RGB six times as fast as a palette does.
-        levels = drawing.paper[0], drawing.ink[0]
-        return Image.fromarray(ink_cover(drawing.strokes, drawing.page, size, levels)).convert(
-            "RGB"
-        )
+        greys = ink_cover(drawing.strokes, drawing.page, size, (drawing.paper[0], drawing.ink[0]))
+        return Image.fromarray(greys).convert("RGB")
     picture = Image.fromarray(ink_cover(drawing.strokes, drawing.page, size))
     amounts = np.arange(256)[:, None]
     if drawing.paper is None:
