@@ -5,7 +5,7 @@ import sys
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageChops, ImageOps
 from timing import Row, command_ms, median_ms
 
 import inkglass
@@ -26,10 +26,15 @@ def segment_row(photos):
     return Row("`segment`, 640x480", ours, "OpenCV's mean-shift filter", theirs, 1)
 
 
-def finished_picture(photo):
-    return inkglass.build_window(inkglass.design_panel(photo), size=2048).render(
-        inkglass.Lighting()
-    )
+def picture_ms(photo, repeats=3):
+    """Each run has a slightly different copy, since the designer remembers its last photo."""
+    copies = [ImageChops.offset(photo, shift, 0) for shift in range(repeats + 1)]
+
+    def finish(number):
+        panel = inkglass.design_panel(copies[number])
+        inkglass.build_window(panel, size=2048).render(inkglass.Lighting())
+
+    return median_ms(finish, repeats)
 
 
 def gmic_ms(photo, path):
@@ -44,7 +49,7 @@ def gmic_ms(photo, path):
 def rows(folder, photos):
     large = [fitted(photo, (2048, 1536)) for photo in photos]
     theirs = statistics.mean(gmic_ms(photo, folder / "photo.bmp") for photo in large)
-    ours = mean_over(large, finished_picture, 3)
+    ours = statistics.mean(map(picture_ms, large))
     yield Row("Photo to a 2048x1536 window", ours, "G'MIC `stained_glass`", theirs, 2)
 
     def whole_command_ms(size):
