@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from inkglass.arrays import Floats, Ints, Mask
+from inkglass.ink.grouping import group_by
 from inkglass.jit import device, kernel
 
 
@@ -138,10 +139,9 @@ class Neighbours:
             rail_count = np.bincount(sources[on_rail], minlength=count)[sources]
             keep = (rail_count == 0) | (on_rail & (rail_count == 2))
             sources, targets = sources[keep], targets[keep]
-        self.counts = np.bincount(sources, minlength=count)
-        self.starts = np.concatenate([[0], np.cumsum(self.counts)]).astype(np.uint32)
-        self.indices = np.empty(len(targets), np.uint32)
-        _bucket(sources, targets, self.starts.copy(), self.indices)
+        self.starts, order = group_by(sources.view(np.uint32), count)
+        self.counts = np.diff(self.starts).astype(int)
+        self.indices = targets.view(np.uint32).take(order)
 
     def smooth(self, values: Floats, rounds: int = 1, step: float = 0.65) -> Floats:
         """Move (V,) or (V, 3) values `step` of the way to their neighbours' mean, repeatedly."""
@@ -164,13 +164,6 @@ class Neighbours:
         waiting = sources.copy()
         _spread(self.starts, self.indices, vertices, queue, int(sources.sum()), waiting, distances)
         return distances
-
-
-@kernel
-def _bucket(sources: Ints, targets: Ints, free: Ints, indices: Ints) -> None:
-    for edge in range(len(sources)):
-        indices[free[sources[edge]]] = targets[edge]
-        free[sources[edge]] += 1
 
 
 @kernel

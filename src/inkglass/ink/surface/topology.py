@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from inkglass.arrays import Floats, Ints
+from inkglass.ink.grouping import group_by
 from inkglass.ink.vectors import dot, minus, row
 from inkglass.jit import kernel
 
@@ -36,9 +37,9 @@ class Topology:
         _list_sides(faces, sides)
         edges, face_edges = np.empty_like(sides), np.empty(len(sides), np.uint32)
         latest = np.full(len(vertices), -1, np.int32)
-        order = _group(sides[:, 0].copy(), len(vertices))[1]
+        order = group_by(sides[:, 0].copy(), len(vertices))[1]
         edges = edges[: _number_edges(order, sides, latest, edges, face_edges)].copy()
-        ring_starts, order = _group(edges.reshape(-1), len(vertices))
+        ring_starts, order = group_by(edges.reshape(-1), len(vertices))
         rings, spacing = np.empty_like(order), np.empty(len(vertices), np.float32)
         _fill_rings(vertices, edges.reshape(-1), ring_starts, order, rings, spacing)
         return cls(faces, edges, face_edges.reshape(-1, 3), ring_starts, rings, spacing)
@@ -71,24 +72,6 @@ class Topology:
         ring[seeds] = distance[seeds] = 0
         _spread(self.ring_starts, self.rings, vertices, queue, len(seeds), ring, distance)
         return ring, distance
-
-
-def _group(keys: Ints, key_count: int) -> tuple[Ints, Ints]:
-    """A counting sort: where each key's group starts, and the items in order."""
-    starts, order = np.zeros(key_count + 2, np.uint32), np.empty(len(keys), np.uint32)
-    _count_and_place(keys, starts[2:], starts[1:], order)
-    return starts[:-1], order
-
-
-@kernel
-def _count_and_place(keys: Ints, counts: Ints, cursors: Ints, order: Ints) -> None:
-    for key in keys:
-        counts[key] += 1
-    for later in range(1, len(counts)):
-        counts[later] += counts[later - 1]
-    for item in range(len(keys)):
-        order[cursors[keys[item]]] = item
-        cursors[keys[item]] += 1
 
 
 @kernel
