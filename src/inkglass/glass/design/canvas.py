@@ -13,7 +13,15 @@ from inkglass.arrays import Bytes, Floats, Ints, Mask
 from inkglass.errors import InkglassError
 from inkglass.faces import Face
 from inkglass.files.images import ImageSource, read_image
-from inkglass.glass.design.framing import cropped, face_within, frame_cutout, frame_photo, nested
+from inkglass.glass.design.closeup import close_up, lone_subject
+from inkglass.glass.design.framing import (
+    cropped,
+    face_within,
+    frame_cutout,
+    frame_photo,
+    nested,
+    within,
+)
 from inkglass.glass.design.portraits import SEARCH_PIXELS, large_faces
 from inkglass.glass.design.regions import resize_labels
 from inkglass.glass.design.rules import limit_scale
@@ -57,6 +65,8 @@ class Canvas:
     """Where the user wants more pieces."""
     labels: Ints | None
     """The user's own regions."""
+    lone: Box | None
+    """The small subject that we closed in on, in fractions of the panel."""
 
     @property
     def size(self) -> Floats:
@@ -103,16 +113,21 @@ def lay_out(source: ImageSource, settings: DesignSettings, marks: Marks) -> Canv
     image = cropped(read_image(source, enough_pixels=round(DETAIL_PIXELS / share)), crop)
     whole, cutout = on_white(image), _cutout(image)
     photo = with_area(whole, min(DETAIL_PIXELS, whole[..., 0].size))
-    faces = _faces(photo, settings, crop)
+    faces, lone = _faces(photo, settings, crop), None
     if cutout is not None and settings.shape == "auto" and settings.method != "paper":
         frame, size_mm = frame_cutout(cutout, settings)
     else:
         subject = cutout if marks.subject is None else cropped(marks.subject, crop)
         frame, size_mm = frame_photo(whole, faces, subject, settings)
+        if cutout is None and not (settings.crop or faces or settings.method == "paper"):
+            frame, lone = _closed_in(frame, photo, marks)
     shown = nested(frame, crop)
 
     scale, width, height = _working_size(size_mm, settings)
     detail = cropped(photo, frame)
+    if lone:
+        enough = (1.4 * width) * (1.4 * height) * photo.size / detail.size
+        whole = on_white(read_image(source, enough_pixels=round(enough)))
     if detail.shape[1] < 1.3 * width:
         detail = resized(cropped(whole, frame), round(1.5 * width), round(1.5 * height))
     faces = [face_within(face, frame, width, height) for face in faces]
@@ -136,7 +151,19 @@ def lay_out(source: ImageSource, settings: DesignSettings, marks: Marks) -> Canv
         fitted(marks.subject, shown),
         fitted(marks.intricate, shown),
         labels,
+        lone,
     )
+
+
+def _closed_in(frame: Box, photo: Bytes, marks: Marks) -> tuple[Box, Box | None]:
+    """A close-up of a lone subject and its place there, if that leaves out nothing marked."""
+    subject = lone_subject(photo) if marks.labels is None else None
+    if subject is None or (closer := close_up(frame, subject)) is None:
+        return frame, None
+    masks = (mask for mask in (marks.subject, marks.intricate) if mask is not None)
+    if any(cropped(mask, closer).sum() < 0.95 * mask.sum() for mask in masks):
+        return frame, None
+    return closer, within(subject, closer)
 
 
 def _working_size(size_mm: tuple[float, float], settings: DesignSettings) -> tuple[float, int, int]:

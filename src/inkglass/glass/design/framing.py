@@ -36,6 +36,12 @@ def nested(inner: Box, outer: Box) -> Box:
     return as_box(corner + np.reshape(inner, (2, 2)) * (far - corner))
 
 
+def within(inner: Box, outer: Box) -> Box:
+    """A box in the units of `outer`, in fractions of it."""
+    corner, far = np.reshape(outer, (2, 2))
+    return as_box((np.reshape(inner, (2, 2)) - corner) / (far - corner))
+
+
 def face_within(face: Face, box: Box, width: float = 1, height: float = 1) -> Face:
     """A face in the coordinates that run from 0 to `width` and `height` across `box`."""
     across, down = width / (box[2] - box[0]), height / (box[3] - box[1])

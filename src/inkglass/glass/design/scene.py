@@ -21,9 +21,9 @@ from inkglass.glass.design.details import (
 from inkglass.glass.design.drawings import ink_of, is_drawing, is_uncoloured, tints
 from inkglass.glass.design.portraits import face_mask, small_faces
 from inkglass.glass.design.regions import absorb_small, connected, means, totals
-from inkglass.glass.design.segmentation import PAPER_PIXELS, mean_shift, to_luv
+from inkglass.glass.design.segmentation import PAPER_PIXELS, edges_of, mean_shift, to_luv
 from inkglass.glass.design.settings import DesignSettings
-from inkglass.glass.design.subject import bodies, find_subject, focus_of
+from inkglass.glass.design.subject import alone, bodies, find_subject, focus_of
 from inkglass.glass.design.sun import SUN_COLOUR, find_sun
 from inkglass.glass.design.tidying import UNCLAIMED, without_threads
 from inkglass.threads import both
@@ -77,7 +77,7 @@ def study(canvas: Canvas, settings: DesignSettings) -> Scene:
 
 def _study(canvas: Canvas, settings: DesignSettings) -> Scene:
     luv = to_luv(canvas.photo)
-    edges = _edges(luv)
+    edges = edges_of(luv)
     if is_drawing(luv, edges):
         scene = _study_drawing(canvas, settings, luv, edges)
     else:
@@ -128,7 +128,7 @@ def _study_photo(canvas: Canvas, settings: DesignSettings) -> Scene:
     height, width = canvas.photo.shape[:2]
     curve = _exposure(canvas.photo)
     luv = to_luv(curve[canvas.photo])
-    edges, focus, faces = _edges(luv), focus_of(canvas.detail, width, height), canvas.faces
+    edges, focus, faces = edges_of(luv), focus_of(canvas.detail, width, height), canvas.faces
     colours, labels = _small_regions(curve[canvas.photo], False, canvas.labels, settings)
 
     def subject_given(prior: Floats) -> tuple[Mask, Floats]:
@@ -138,7 +138,7 @@ def _study_photo(canvas: Canvas, settings: DesignSettings) -> Scene:
 
     side = np.sqrt(labels.size)
     found, candidates = both(
-        lambda: subject_given(bodies(faces, width, height)),
+        lambda: subject_given(bodies(faces, width, height) + alone(canvas.lone, width, height)),
         lambda: spot_candidates(luv[..., 0], canvas.pixels(1.8), 0.05 * side),
     )
     subject, prominence = found
@@ -250,12 +250,6 @@ def _small_regions(
     else:  # Joining like neighbours, as the paper does, would leak through every soft edge.
         labels = connected(np.rint(colours / (settings.colour_radius * _SHADE_STEPS)))
     return colours, absorb_small(labels, colours, settings.min_region * share)
-
-
-def _edges(luv: Floats) -> Floats:
-    soft = cv2.GaussianBlur(luv, (3, 3), 0)
-    dx, dy = (cv2.Sobel(soft, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
-    return np.asarray(np.sqrt(cv2.transform(dx * dx + dy * dy, np.array([[1, 0.5, 0.5]]))))
 
 
 def _off_the_paper(labels: Ints, colours: Floats) -> Mask:

@@ -143,3 +143,10 @@ def _climb(
                     if step + (dx * dx + dy * dy) / (radius * radius) < SETTLED:
                         break
             modes[row, column, 0], modes[row, column, 1], modes[row, column, 2] = light, u, v
+
+
+def edges_of(luv: Floats) -> Floats:
+    """(H, W) contrast, in Luv units a pixel."""
+    soft = cv2.GaussianBlur(luv, (3, 3), 0)
+    dx, dy = (cv2.Sobel(soft, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
+    return np.asarray(np.sqrt(cv2.transform(dx * dx + dy * dy, np.array([[1, 0.5, 0.5]]))))

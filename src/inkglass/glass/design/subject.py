@@ -14,6 +14,7 @@ from scipy.sparse import csgraph
 from inkglass.arrays import Bytes, Floats, Ints, Mask
 from inkglass.faces import Face
 from inkglass.glass.design.regions import Borders, absorb_small, connected, totals
+from inkglass.glass.panel import Box
 
 _CELLS_ACROSS = 18
 # How sure we are of each half outline, in face widths from the middle and heights from the brows.
@@ -147,6 +148,17 @@ def bodies(faces: tuple[Face, ...], width: int, height: int) -> Floats:
         head = face.at(0.5, 0.3), (1.4 * face.width, 1.9 * face.height), 0
         cv2.ellipse(prior, head, 4, cv2.FILLED)
     return prior
+
+
+def alone(box: Box | None, width: int, height: int) -> Floats:
+    """A prior for a lone subject, whose `box` is in fractions of the picture."""
+    if box is None:
+        return np.zeros((height, width), np.float32)
+    x, y = (
+        (2 * np.linspace(0, 1, count, dtype=np.float32) - low - high) / (high - low)
+        for count, low, high in ((width, box[0], box[2]), (height, box[1], box[3]))
+    )
+    return np.asarray(np.clip(1.5 * (1.1 - np.hypot(x, y[:, None])), -2, 1))
 
 
 def _depth_inside(mask: Mask) -> Floats:
