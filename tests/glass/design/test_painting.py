@@ -10,8 +10,8 @@ from inkglass.faces import Face, find_faces
 from inkglass.glass.design import portraits
 from inkglass.glass.design.canvas import Marks, lay_out
 from inkglass.glass.design.painting import paint_face
-from inkglass.glass.design.scene import study
 from inkglass.glass.design.settings import DesignSettings
+from inkglass.glass.design.studying import study
 
 # Where the features are, in pixels of scikit-image's photos (model-labelled).
 ASTRONAUT_EYES, ASTRONAUT_MOUTH = [(204, 101), (247, 104)], (224, 146)

@@ -22,7 +22,7 @@ from inkglass.glass.design.framing import (
     nested,
     within,
 )
-from inkglass.glass.design.portraits import SEARCH_PIXELS, large_faces
+from inkglass.glass.design.portraits import SEARCH_PIXELS, large_faces, unmarked
 from inkglass.glass.design.regions import resize_labels
 from inkglass.glass.design.rules import limit_scale
 from inkglass.glass.design.segmentation import PAPER_PIXELS, on_white, resized, with_area
@@ -204,8 +204,4 @@ def _faces(photo: Bytes, settings: DesignSettings, crop: Box) -> list[Face]:
     ]
     small = with_area(photo, SEARCH_PIXELS)
     found = [face_within(f, (0, 0, small.shape[1], small.shape[0])) for f in large_faces(small)]
-
-    def is_marked(x: float, y: float) -> bool:
-        return any(0 < x - f.left < f.width and 0 < y - f.top < f.height for f in marked)
-
-    return marked + [face for face in found if not is_marked(*face.at(0.5, 0.5))]
+    return [*marked, *unmarked(found, marked)]

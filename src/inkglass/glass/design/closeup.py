@@ -62,7 +62,10 @@ def close_up(frame: Box, subject: Box) -> Box | None:
     if share > _WIDEST:
         return None
     size = share * (far - near)
-    corner = np.clip((first + last - size) / 2, 0, 1 - size)
+    # The subject keeps its place in the frame, as far as it can with a margin round it.
+    middle = (first + last) / 2
+    corner = middle - size * np.clip((middle - near) / (far - near), 0.36, 0.64)
+    corner = np.clip(corner, 0, 1 - size)
     return as_box(np.array([corner, corner + size]))
 
 

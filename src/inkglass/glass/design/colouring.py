@@ -11,7 +11,7 @@ _STRAY = 45.0  # sRGB levels
 
 
 def colours_to_match(
-    scene: Scene, labels: Ints, border: Mask, of_face: Ints, only_subject: bool
+    scene: Scene, labels: Ints, border: Mask, of_face: Ints, only_subject: bool, kiln: bool
 ) -> Bytes:
     """The photo with each piece's stray colours replaced by its main one, which keeps it clean."""
     photo = scene.photo
@@ -38,12 +38,47 @@ def colours_to_match(
         shared = np.append(False, of_face == number)[owner]
         pixels[shared] = np.quantile(pixels[shared], 0.7, axis=0)
     if scene.ink is None:
-        gains = _emphasis(main, theirs, scene.subject[::3, ::3], scene.face_pieces[::3, ::3] > 0)
-        shaded = means(theirs, scene.pets.painted[::3, ::3])[:, 0]
-        gains[: len(shaded)] **= 1 - shaded
-        gains[: len(shaded)] *= 1 + 0.12 * shaded  # Paint can only darken.
-        pixels *= np.where(np.append(False, border), 1, gains).astype(np.float32)[owner, None]
+        subject, face = scene.subject[::3, ::3], scene.face_pieces[::3, ::3] > 0
+        gains = _emphasis(main, theirs, subject, face)
+        pet = _each(theirs, scene.pets.painted[::3, ::3], len(main))
+        gains = gains ** (1 - pet) * (1 + 0.2 * pet)  # Paint can only darken.
+        wanted = main
+        if kiln:
+            shaded = np.sqrt(scene.importance[::3, ::3].clip(0, 1)) * (subject & ~face)
+            wanted = _under_shading(
+                main, photo[::3, ::3], theirs, shaded * (of_face == 0)[theirs - 1]
+            )
+        # Past white, a colour would only fade.
+        gains = np.minimum(gains, np.maximum(1.1, 250 / (wanted.max(axis=1, keepdims=True) + 1)))
+        factors = gains * (wanted + 8) / (main + 8)
+        factors[1:][border] = 1
+        pixels *= factors.astype(np.float32).take(owner, axis=0)
     return np.clip(pixels, 0, 255).astype(np.uint8)
+
+
+def _each(owner: Ints, values: Floats, count: int) -> Floats:
+    """(count, C) means, with 0 for a piece too small to own a pixel."""
+    found = means(owner, values)
+    return np.pad(found, ((0, count - len(found)), (0, 0)))
+
+
+def _under_shading(colours: Floats, photo: Bytes, owner: Ints, shaded: Floats) -> Floats:
+    """A piece full of detail takes the colour of its lights, and paint supplies the darks."""
+    grey = cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY) + np.float32(17)
+    lit = shaded * grey**2
+    sums = _each(
+        owner, np.dstack([shaded, shaded * grey, lit, photo * lit[..., None]]), len(colours)
+    )
+    amount, mean, square = sums[:, :3].T + 1e-9
+    unevenness = np.sqrt(np.maximum(square * amount / mean**2 - 1, 0))
+    share = (np.clip((unevenness - 0.15) / 0.3, 0, 1) * np.clip(2.5 * amount - 0.6, 0, 1))[:, None]
+    lights = sums[:, 3:] / square[:, None]
+    brighter = (lights.sum(axis=1, keepdims=True) + 24) / (colours.sum(axis=1, keepdims=True) + 24)
+    lights = 0.3 * lights / brighter + 0.7 * colours
+    # Half of the gain is white, or the faint tint of a black coat would become a colour.
+    gain = np.clip(1.3 * brighter, 1, 2)
+    lights = np.sqrt(gain) * lights + (gain - np.sqrt(gain)) * lights.mean(axis=1, keepdims=True)
+    return np.asarray(colours + share * (lights - colours))
 
 
 def _emphasis(colours: Floats, owner: Ints, subject: Mask, face: Mask) -> Floats:
@@ -59,7 +94,7 @@ def _emphasis(colours: Floats, owner: Ints, subject: Mask, face: Mask) -> Floats
     area, mean = sums[:, 0], sums[:, 1:] / np.maximum(sums[:, :1], 1)
     place, within, plain = mean[:, 0] + 1j * mean[:, 1], mean[:, 2] > 0.5, mean[:, 3] < 0.5
     if not (members := np.flatnonzero(within)).size:
-        return np.ones(len(colours))
+        return np.ones((len(colours), 1))
     members = members[:: 1 + len(members) // 400]
     distance = np.abs(place[:, None] - place[members]) ** 2
     level = np.log(colours.mean(axis=1) + 40)
@@ -74,7 +109,25 @@ def _emphasis(colours: Floats, owner: Ints, subject: Mask, face: Mask) -> Floats
     alike *= np.exp(-distance.min(axis=1) / 0.6**2)
     lighter = np.average(level - np.log(beside.mean(axis=1) + 40), weights=alike * area + 1e-9) > 0
     away = 0.25 if lighter and np.average(level, weights=alike * area + 1e-9) < 5 else -0.25
-    return np.asarray(np.exp(np.where(within, modelling * plain, away * alike)))
+    if not face.any():
+        around = np.exp(nearby(np.log(colours.max(axis=1, keepdims=True) + 8), 0.1)[:, 0])
+        modelling += _lift(colours, place, area * ~within, around)
+    return np.asarray(np.exp(np.where(within, modelling * plain, away * alike)))[:, None]
+
+
+def _lift(colours: Floats, place: Floats, ground: Floats, around: Floats) -> Floats:
+    """The logarithm of a gain. Seams vanish in dark glass, most of all against a dark ground.
+
+    Black stays nearly black. `ground` is each piece's area of that, and `around` the brightness of
+    the subject near it.
+    """
+    behind = np.flatnonzero(ground)[:: 1 + len(ground) // 400]
+    weights = np.sqrt(ground[behind]) / (np.abs(place[:, None] - place[behind]) ** 2 + 0.15**2) ** 3
+    backdrop = weights @ colours[behind].mean(axis=1) / (weights.sum(axis=1) + 1e-9)
+    brightest = colours.max(axis=1)
+    lacking = np.clip(np.log(170 / np.sqrt(around * (brightest + 8))), 0, 1.3)
+    coloured = np.clip(4 * np.ptp(colours, axis=1) / (brightest + 20) - 0.5, 0, 1)
+    return np.asarray(lacking * np.clip((140 - backdrop) / 55, 0.4, 1) * (0.2 + 0.5 * coloured))
 
 
 def _squared(differences: Floats) -> Floats:

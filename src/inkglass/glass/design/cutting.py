@@ -117,6 +117,8 @@ def _survey(points: Floats, ring: Ints, rules: Rules, table: Floats, flags: Ints
         _mark_necks(rules, table, flags)
         _mark_slivers(0.0, rules, table, flags)
         _mark_slivers(inset, rules, table, flags)
+        if rules.lesser_inset:
+            _mark_slivers(rules.lesser_inset, rules, table, flags)
     _mark_deepest_bay(rules.bay_ratio, perimeter, table, flags)
     for i in range(len(ring)):
         found |= flags[i]

@@ -66,6 +66,9 @@ def design_panel(
     progress.stage("Designing")
     subject, detail = (None if mask is None else read_mask(mask) for mask in (subject, detail))
     canvas = lay_out(image, settings, Marks(subject, detail, labels))
+    if canvas.lone:
+        message = "closed in on a small subject: a crop of 0,0,1,1 keeps the whole photo"
+        warnings.warn(message, InkglassWarning, stacklevel=2)
     if settings.method == "paper":
         from inkglass.glass.design.classic import draw_as_the_paper
 

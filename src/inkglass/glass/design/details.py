@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from inkglass.arrays import Bytes, Floats, Ints, Mask
 
-_MOST_EYES = 3
+_MOST_EYES, _MOST_RIVALS = 3, 6
+_CLEAR = 1.3  # a score
 _SAMPLES = 8  # in a radius
 _LEAST_STEP = 1.0  # in the square root of lightness
 _RING = np.exp(2j * np.pi * np.arange(16) / 16)
@@ -33,6 +34,12 @@ class Spot:
     @property
     def place(self) -> complex:
         return complex(self.x, self.y)
+
+    def covers(self, shape: tuple[int, ...], radii: float = 1) -> Mask:
+        rows, columns = np.indices(shape[:2], np.float32, sparse=True)
+        return np.asarray(
+            np.hypot(columns + 0.5 - self.x, rows + 0.5 - self.y) < radii * self.radius
+        )
 
 
 def spot_candidates(lightness: Floats, smallest: float, largest: float) -> list[Spot]:
@@ -85,6 +92,15 @@ def telling(candidates: list[Spot], interest: Floats, margin: float, most: int) 
     return spots
 
 
+def is_pattern(spot: Spot, candidates: list[Spot], subject: Mask, most: int) -> bool:
+    """Eyes come in ones and twos, but windows, rivets and a leopard's spots have many rivals."""
+    own = next((c for c in candidates if abs(c.place - spot.place) < 1.5 * spot.radius), spot)
+    alike = [
+        c for c in candidates if c.score > 0.45 * own.score and 0.55 < c.radius / own.radius < 1.8
+    ]
+    return len(telling(alike, subject.astype(np.float32), 0.8, most + 1)) > most
+
+
 def _as_disc(spot: Spot, lightness: Floats) -> Spot | None:
     """The circle that best fits a spot's edge, unless it has no such edge all round."""
     step, middle = spot.radius / _SAMPLES, 3 * _SAMPLES
@@ -124,23 +140,34 @@ def _as_disc(spot: Spot, lightness: Floats) -> Spot | None:
     )
 
 
-def eyes_among(candidates: list[Spot], lightness: Floats) -> tuple[Spot, ...]:
-    """The few clearest discs. A head in profile shows one eye, so they are far apart."""
-    discs = sorted(
-        filter(None, (_as_disc(s, lightness) for s in candidates)), key=lambda s: -s.score
-    )
+def find_eyes(
+    candidates: list[Spot], lightness: Floats, interest: Floats, largest: float, only_glinting: bool
+) -> tuple[Spot, ...]:
+    """The few clearest discs where `interest` is above 0. A head in profile shows one eye, so they
+    are far apart."""
+    subject = interest > 0
+    _, top, _, height = cv2.boundingRect(subject.view(np.uint8))
+    # An eye in dark fur is faint, but it is where a head would be.
+    head = top + height // 4
+    interest = np.vstack([subject[:head], interest[head:]])
+    likely = telling([spot for spot in candidates if spot.radius <= largest], interest, 1.8, 10)
+    discs = filter(None, (_as_disc(spot, lightness) for spot in likely))
     eyes: list[Spot] = []
-    for disc in discs:
+    for disc in sorted(discs, key=lambda disc: -disc.score):
+        if only_glinting and disc.glint is None:
+            continue
+        least = 0.5 if disc.y < head else _CLEAR
+        clear = disc.score > max(least, 0.3 * eyes[0].score if eyes else 0)
         apart = all(abs(disc.place - eye.place) > 0.15 * np.sqrt(lightness.size) for eye in eyes)
-        if apart and disc.score > max(1.2, 0.3 * discs[0].score):
-            eyes.append(disc)
+        if clear and apart and not is_pattern(disc, candidates, subject, _MOST_RIVALS):
+            # Much of a faint disc is the dark fur round the eye.
+            eyes.append(disc if disc.score > _CLEAR else replace(disc, radius=0.6 * disc.radius))
     return tuple(eyes[:_MOST_EYES])
 
 
 def seat(spot: Spot, margin: float, labels: Ints, colours: Floats) -> tuple[Mask, tuple[int, int]]:
     """The glass that a spot needs round it, and a pixel of the brightest region that it touches."""
-    rows, columns = np.ogrid[: labels.shape[0], : labels.shape[1]]
-    mask = (columns + 0.5 - spot.x) ** 2 + (rows + 0.5 - spot.y) ** 2 < (spot.radius + margin) ** 2
+    mask = spot.covers(labels.shape, 1 + margin / spot.radius)
     ring = spot.place + (spot.radius + margin) * _RING
     y = np.clip(ring.imag.astype(int), 0, labels.shape[0] - 1)
     x = np.clip(ring.real.astype(int), 0, labels.shape[1] - 1)

@@ -26,8 +26,9 @@ from inkglass.glass.design.outlines import Rim, outline_of, pixels_within
 from inkglass.glass.design.painting import paint_panel
 from inkglass.glass.design.planning import Plan, Planner
 from inkglass.glass.design.rules import limit_scale, working_rules
-from inkglass.glass.design.scene import Scene, study
+from inkglass.glass.design.scene import Scene
 from inkglass.glass.design.settings import DesignSettings
+from inkglass.glass.design.studying import study
 
 _COARSENESS = 4.2
 _MOST_LOSS_IN_DRAWING = 12.0
@@ -68,7 +69,9 @@ def draw_as_a_designer(canvas: Canvas, settings: DesignSettings, seed: int) -> C
     return Cartoon(
         seams_of(chains, curves, faces),
         labels,
-        colours_to_match(scene, labels, border, of_face, settings.replace_background),
+        colours_to_match(
+            scene, labels, border, of_face, settings.replace_background, settings.paint
+        ),
         grain,
         np.where(painted, 6, 1 + 2 * plan.subject[origins] * ~border),
         painted,
@@ -89,7 +92,7 @@ def _draft(
 
     If relief seams overrun the count, or fail, we start again more simply.
     """
-    regions = count * (0.8 if planner.scene.ink is not None else 0.55)
+    regions = count * (0.8 if planner.scene.ink is not None else 0.52)
     coarseness, lines = _COARSENESS, 1.0
     if planner.canvas.intricate is not None:  # More of the count is left for dividing that part.
         regions, lines = 0.7 * regions, 0.6

@@ -50,6 +50,10 @@ def find_flow(scene: Scene, canvas: Canvas, style: str, seed: int) -> Flow:
         centre = complex(*(np.argwhere(scene.sun).mean(axis=0)[::-1] * canvas.pixel))
     level, _, energy = tensor[cv2.dilate(subject, np.ones((5, 5))) == 0].sum(axis=0)
     upright = level < -0.15 * energy and energy > 0.3 * subject.size
+    if scene.rosette:  # It stands on a stalk, and its seams are spokes.
+        outward = (places - scene.rosette.hub.place * canvas.pixel.mean()) ** 2
+        upright, size = True, np.abs(outward)[..., None] / 2 + 1e-6
+        smooth = np.dstack([outward.real, outward.imag])
     tilt = 1.3 if upright else 0.05 if level > 0.3 * energy else 0.35
     phase = np.random.default_rng(seed).uniform(0, 2 * np.pi)
     background = Background(style, canvas.size, centre, np.exp(-1j * tilt), phase)

@@ -3,13 +3,14 @@
 A marking is darker than the picture on both sides of it, so a morphological closing finds it and
 ignores the plain edges that seams already draw. It is combed along the picture's own flow, which
 makes a brush stroke of it (after Kang and others, "Coherent line drawing", 2007). Only the most
-telling strokes are traced, and a light wash shades round them.
+telling strokes are traced. A wash takes each piece down from its lights to the picture's own shade.
 """
 
 import cv2
 import numpy as np
 
 from inkglass.arrays import Floats, Ints, Mask
+from inkglass.glass.design.contours import combed
 from inkglass.glass.design.drawings import disc
 from inkglass.glass.design.easel import Brushwork, Easel, blur
 from inkglass.glass.design.regions import means
@@ -32,10 +33,13 @@ def paint_markings(
     zoom = _PIXELS_ACROSS / np.sqrt(labels.size)
     patch = easel.patch(np.array([left, top, left + width, top + height]), zoom)
     weight, seams = patch.sample(traced), patch.sample(_seams(labels))
-    light = _combed(cv2.cvtColor(patch.colours, cv2.COLOR_RGB2GRAY) * np.float32(0.86) + 35)
+    grey = cv2.cvtColor(patch.colours, cv2.COLOR_RGB2GRAY) * np.float32(0.86) + 35
+    dx, dy = (cv2.Sobel(grey, cv2.CV_32F, *order) for order in ((1, 0), (0, 1)))
+    flow = blur(dy * dy - dx * dx, 2), blur(-2 * dx * dy, 2)
+    light = combed(grey, *flow, (1, 2.5))
     pieces = patch.sample(labels + 1).astype(np.int32)
     mean, square = means(pieces, np.dstack([light, light * light])).T
-    glass = (mean + 0.8 * np.sqrt(np.maximum(square - mean**2, 0))).astype(np.float32)[pieces]
+    glass = (mean + 0.75 * np.sqrt(np.maximum(square - mean**2, 0))).astype(np.float32)[pieces]
     closed = cv2.morphologyEx(light.astype(np.uint8), cv2.MORPH_CLOSE, disc(_WIDEST))
     valley = np.maximum(
         1 - light / np.minimum(blur(closed.astype(np.float32), 1.5), 1.1 * glass), 0
@@ -43,7 +47,7 @@ def paint_markings(
     # A dark line that a seam runs along is drawn already.
     drawn = cv2.dilate(blur(valley * seams, 2.5) / (blur(seams, 2.5) + 0.05), disc(2))
     valley = np.maximum(valley - drawn, 0)
-    depth = valley * weight - 0.17 - 1.2 * cv2.blur(valley, (41, 41))
+    depth = valley * weight - 0.17 - 2.6 * cv2.blur(valley, (41, 41))
 
     count, strokes = cv2.connectedComponents((depth > 0).view(np.uint8), connectivity=4)
     on = strokes > 0
@@ -54,9 +58,12 @@ def paint_markings(
     chosen &= worth > (1.0 if kiln else 2.0)
     kept = cv2.dilate(chosen[strokes].view(np.uint8), np.ones((3, 3), np.uint8)) > 0
     trace = patch.shapes(np.where(kept, depth, -0.1), 6)
-    shadow = np.clip(1 - light / glass - 0.04, 0, 0.4)
-    shade = (1.3 * shadow + 1.2 * np.clip(valley - 0.04, 0, 0.3)) * patch.sample(shaded)
-    return Brushwork(trace, [patch.wash(shade, _SHADE_COLOUR)])
+    if not kiln:
+        return Brushwork(trace, [])
+    strength = patch.sample(shaded)
+    passed = np.clip((light - 20) / (glass - 20) + 0.04, 0.01, 1) ** (2.6 * strength)
+    passed *= 1 - 1.2 * np.clip(valley - 0.04, 0, 0.3) * strength
+    return Brushwork(trace, [patch.wash(np.minimum(1 - passed, 0.9), _SHADE_COLOUR)])
 
 
 def paint_tips(easel: Easel, subject: Mask, bare: Mask) -> Brushwork:
@@ -76,7 +83,8 @@ def paint_tips(easel: Easel, subject: Mask, bare: Mask) -> Brushwork:
         np.bincount(parts[where], minlength=count)
         for where in (parts > 0, (parts > 0) & (beyond < 3), (parts > 0) & (beyond > 4 * per_mm))
     )
-    tips = (near > 0) & (far > 0.3 * area) & (area > 6 * per_mm**2)
+    on_light = np.bincount(parts.ravel(), around.ravel(), count) > 100 * area
+    tips = (near > 0) & (far > 0.3 * area) & (area > 6 * per_mm**2) & on_light
     kept = cv2.dilate(tips[parts].view(np.uint8), np.ones((3, 3), np.uint8)) > 0
     return Brushwork(patch.shapes(np.where(kept, depth + 0.08, -0.2), 3), [])
 
@@ -104,21 +112,3 @@ def paint_ink(easel: Easel, labels: Ints, ink: Mask, kiln: bool) -> Brushwork:
 def _seams(labels: Ints) -> Mask:
     pieces, block = labels.astype(np.float32), np.ones((4, 4), np.uint8)
     return np.asarray(cv2.morphologyEx(pieces, cv2.MORPH_GRADIENT, block) > 0)
-
-
-def _combed(image: Floats) -> Floats:
-    """Blurred along its own edges, and not across them."""
-    height, width = image.shape
-    dx, dy = (cv2.Sobel(image, cv2.CV_32F, *order) for order in ((1, 0), (0, 1)))
-    cosine, sine = (blur(each, 2.5) for each in (dy * dy - dx * dx, -2 * dx * dy))
-    across, down = cv2.polarToCart(np.ones_like(image), cv2.phase(cosine, sine) / 2)
-    y, x = np.indices((height, width), np.float32)
-    for reach in (1.0, 2.0, 3.0):
-        ahead, behind = (
-            cv2.remap(
-                image, x + r * across, y + r * down, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
-            )
-            for r in (reach, -reach)
-        )
-        image = (image + ahead + behind) / 3
-    return blur(image, 0.7)

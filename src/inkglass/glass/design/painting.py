@@ -53,12 +53,14 @@ def paint_panel(
         if kiln and glazed.any():
             work.append(paint_tips(easel, glazed, bare))
         interest = np.sqrt(scene.importance.clip(0, 1)) * (scene.subject & glazed & ~bare)
-        for spot in scene.spots:
-            cv2.circle(
-                interest, (int(spot.x), int(spot.y)), round(1.5 * spot.radius), 0, cv2.FILLED
-            )
+        echoes = scene.rosette.echoes if scene.rosette else ()
+        work += [_paint_spokes(easel, echo) for echo in echoes if glazed[int(echo.y), int(echo.x)]]
+        for spot in scene.spots + echoes:
+            interest[spot.covers(labels.shape, 1.5)] = 0
         pet = scene.pets.share * ~bare
-        work.append(paint_markings(easel, labels, interest * (1 - pet), interest + 0.9 * pet, kiln))
+        work.append(
+            paint_markings(easel, labels, interest * (1 - pet), np.maximum(interest, pet), kiln)
+        )
     return _with_work(Paint(), work, kiln)
 
 
@@ -141,6 +143,18 @@ def _paint_muzzle(easel: Easel, muzzle: Muzzle, glazed: Mask, kiln: bool) -> Bru
     lip = np.concatenate([lip, 0.85 * lip[::-1]]) - 0.1 + 0.09j
     lips = [shape(muzzle.nose, side) for side in (lip, -lip.conj())]
     return Brushwork(list(polygons_of([*eyes, nose, *lips]).geoms), [])
+
+
+def _paint_spokes(easel: Easel, disc: Spot) -> Brushwork:
+    """A dot, and strokes that taper away from it."""
+    mm = easel.size_mm[0] / easel.size[0]
+    centre, radius = disc.place * mm, disc.radius * mm
+    count = int(np.clip(0.8 * radius, 8, 18))
+    turns = np.exp(2j * np.pi * (np.arange(count) + 0.3) / count)
+    stroke = radius * np.array([0.3, 0.45, 0.82, 0.45]) + np.array([0, 0.5j, 0, -0.5j])
+    strokes = (centre + np.outer(turns, stroke)).view(float).reshape(count, -1, 2)
+    dot = shapely.Point(centre.real, centre.imag).buffer(0.17 * radius)
+    return Brushwork(list(polygons_of([dot, *map(Polygon, strokes)]).geoms), [])
 
 
 def _paint_spot(easel: Easel, spot: Spot) -> Brushwork:

@@ -2,11 +2,13 @@
 
 Regions merge in order of what their seam is worth: the contrast across it, measured against the
 texture on each side, for the area that it explains, per length of lead. Crisp edges and the subject
-count for more, and the subject's outline for much more.
+count for more, and the subject's outline for much more. Where edges crowd too close for glass, the
+region stays whole, and its detail is left to paint.
 """
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from inkglass.arrays import Floats, Ints, Mask
@@ -17,10 +19,10 @@ from inkglass.glass.design.scene import Scene
 from inkglass.glass.design.tidying import clipped, relaxed, without_threads
 
 _LUV_WEIGHTS = np.array([1.0, 0.75, 0.75], np.float32)
-_AREA, _COLOUR, _SQUARES, _IMPORTANCE, _SUBJECT, _FACE, _EDGES, _PAINTED = (
+_AREA, _COLOUR, _SQUARES, _IMPORTANCE, _SUBJECT, _FACE, _EDGES, _PAINTED, _CLUTTER = (
     0,
     np.s_[1:4],
-    *range(4, 10),
+    *range(4, 11),
 )
 
 
@@ -68,6 +70,7 @@ class Planner:
             scene.face_pieces > 0,
             scene.edges,
             scene.pets.painted,
+            cv2.blur(scene.edges, (15, 15)) * (scene.ink is None),
         ]
         self._layers = np.dstack(layers).astype(np.float32, copy=False)
         self._only_subject = only_subject
@@ -85,7 +88,11 @@ class Planner:
         drawn = scene.ink is not None
         radius = canvas.pixels(coarseness / 2) * (1 + 1.5 * vague)
         reach = (
-            canvas.pixels(2 if drawn else 0.9 * coarseness)
+            (
+                canvas.pixels(2)
+                if drawn
+                else canvas.pixels(0.9 * coarseness) / (1 + scene.edges**2 / 25)
+            )
             * (1 + 1.5 * vague)
             * ((scene.face_pieces == 0) & ~scene.unbroken)
         )
@@ -115,7 +122,10 @@ class Planner:
         edge = borders.strength / borders.length
         edge = np.maximum(edge - busy, 0.3 * edge)
         texture = np.sqrt(np.maximum(np.minimum(variance[a], variance[b]), 0))
-        seen = (contrast * (0.3 + edge / (edge + 2)) + 2.5 * edge) / (1 + texture / 18)
+        by_colour, by_edge = (0.45, 5) if self.scene.ink is None else (1, 2.5)
+        seen = by_colour * contrast * (0.3 + edge / (edge + 2)) + by_edge * edge
+        clutter = np.minimum(mean[a, _CLUTTER], mean[b, _CLUTTER])
+        seen /= (1 + texture / 18) * (1 + (clutter / 6.5) ** 4)
         explained = (area[a] * area[b] / (area[a] + area[b])) ** 0.92 / borders.length**0.55
         importance = np.maximum(mean[a, _IMPORTANCE], mean[b, _IMPORTANCE])
         importance *= 1 - 0.75 * np.minimum(mean[a, _PAINTED], mean[b, _PAINTED])
@@ -135,6 +145,7 @@ class Planner:
         face = mean[:, _FACE] > 0.5
         appetite = (0.03 + mean[:, _IMPORTANCE]) ** 0.85 * (0.4 + spread / 15) * ~face
         appetite *= (1 - 0.9 * mean[:, _PAINTED]) ** 2
+        appetite /= 1 + (mean[:, _CLUTTER] / 4.5) ** 4
         tint = mean[:, 2:4] / np.maximum(mean[:, 1:2], 10)
         unlike_skin = np.linalg.norm(tint[:, None] - tint[face], axis=2).min(axis=1, initial=1)
         appetite *= np.clip(unlike_skin / 0.3, 0.3, 1) ** 2  # A neck is not criss-crossed.

@@ -4,6 +4,8 @@ The outline is the closed path round the features that best follows edges and th
 skin's colour, near the oval that a face's box implies: dynamic programming in polar coordinates.
 """
 
+from collections.abc import Iterable, Sequence
+
 import cv2
 import numpy as np
 
@@ -66,6 +68,15 @@ def small_faces(detail: Bytes, subject: Mask) -> list[Face]:
         Face(left + f.left / zoom, top + f.top / zoom, f.width / zoom, f.height / zoom, f.score)
         for f in find_faces(closer, least_score=0.4)
     ]
+
+
+def unmarked(found: Iterable[Face], marked: Sequence[Face]) -> tuple[Face, ...]:
+    """The found faces whose middles lie in none of the user's marks."""
+
+    def is_marked(x: float, y: float) -> bool:
+        return any(0 < x - f.left < f.width and 0 < y - f.top < f.height for f in marked)
+
+    return tuple(face for face in found if not is_marked(*face.at(0.5, 0.5)))
 
 
 def face_mask(luv: Floats, face: Face) -> Mask:

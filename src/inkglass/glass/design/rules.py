@@ -28,6 +28,8 @@ class Rules(NamedTuple):
     bay_ratio: float
     unground: float
     inset: float
+    lesser_inset: float = 0.0
+    """Another to check for slivers, which come and go as the inset grows."""
 
     @staticmethod
     def of(limits: CuttingLimits, scale: float = 1.0) -> "Rules":
@@ -75,4 +77,5 @@ def working_rules(limits: str, margin: float = 1.0) -> tuple[Rules, Rules]:
     rules = Rules.of(_FINEST if limits == "none" else CUTTING_LIMITS[limits], scale)
     inset = _WIDEST_GAP_MM / 2 / scale
     at_edge = inset + _EDGE_CAME_MM / 2 / scale
-    return rules.with_margin(inset, margin), rules.with_margin(at_edge, margin)
+    outer = rules.with_margin(at_edge, margin)._replace(lesser_inset=inset)
+    return rules.with_margin(inset, margin), outer

@@ -104,7 +104,8 @@ class DesignSettings(Settings):
     panel: Size | None = None
     """The finished size, such as 12x16in. The photo is cropped to it, round its subject."""
     crop: Fractions | None = None
-    """The part of the photo to use: left,top,right,bottom in fractions, such as 0.2,0,0.8,1."""
+    """The part of the photo to use: left,top,right,bottom in fractions, such as 0.2,0,0.8,1.
+    Without it, all of the photo, unless its one subject is too small to show in glass."""
     shape: Literal["auto", "rectangle", "round", "oval", "arched"] = "auto"
     """The outline. auto is a rectangle, or the subject's own if transparency surrounds it."""
     border: Millimetres = Field(default=0, ge=0, le=500)

@@ -5,7 +5,7 @@ import numpy as np
 
 from inkglass.arrays import Floats, Mask
 
-SUN_COLOUR = (255, 196, 60)
+SUN_COLOUR, GLOW_COLOUR = (255, 196, 60), (255, 205, 140)
 _RING = np.exp(2j * np.pi * np.arange(24) / 24)
 
 
