@@ -38,6 +38,7 @@ def _contours(luv: Floats) -> Floats:
     votes = blur(cv2.merge([(yy - xx) / size, -2 * xy / size]), 1)
     way = blur(votes, 2.5)
     strength = cv2.magnitude(*cv2.split(combed(votes, way[..., 0], way[..., 1], (2, 5, 9))))
+    strength = np.minimum(strength, 1.3 * blur(size, 1))  # or a bold edge has a ghost beside it
     return np.asarray(np.maximum(strength - 0.6 * cv2.blur(strength, (15, 15)), 0))
 
 

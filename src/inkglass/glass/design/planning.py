@@ -73,7 +73,7 @@ class Planner:
             cv2.blur(scene.edges, (15, 15)) * (scene.ink is None),
         ]
         self._layers = np.dstack(layers).astype(np.float32, copy=False)
-        self._only_subject = only_subject
+        self._logs = np.log1p(scene.edges)
         labels = scene.labels
         if only_subject:
             labels = np.where(scene.subject, labels + 1, 0)
@@ -108,7 +108,7 @@ class Planner:
         return self._described(clipped(labels, self.inside))
 
     def _merged(self, labels: Ints, count: int) -> Ints:
-        features, borders = totals(labels, self._layers), Borders.of(labels, self.scene.edges)
+        features, borders = totals(labels, self._layers), Borders.of(labels, self._logs)
         least = 130 * self.canvas.pixels(1) ** 0.6
         return merge_down(features, borders, self._worth, count, least)[labels]
 
@@ -119,7 +119,8 @@ class Planner:
         a, b = borders.first, borders.second
         contrast = np.linalg.norm(mean[a, _COLOUR] - mean[b, _COLOUR], axis=1)
         busy = np.minimum(mean[a, _EDGES], mean[b, _EDGES])
-        edge = borders.strength / borders.length
+        # A geometric mean, or a border that only ends on an outline would seem to be one.
+        edge = 1.15 * np.expm1(borders.strength / borders.length)
         edge = np.maximum(edge - busy, 0.3 * edge)
         texture = np.sqrt(np.maximum(np.minimum(variance[a], variance[b]), 0))
         by_colour, by_edge = (0.45, 5) if self.scene.ink is None else (1, 2.5)
