@@ -17,6 +17,7 @@ from inkglass.glass.design.closeup import close_up, lone_subject
 from inkglass.glass.design.framing import (
     cropped,
     face_within,
+    finished_size,
     frame_cutout,
     frame_photo,
     nested,
@@ -120,7 +121,7 @@ def lay_out(source: ImageSource, settings: DesignSettings, marks: Marks) -> Canv
         subject = cutout if marks.subject is None else cropped(marks.subject, crop)
         frame, size_mm = frame_photo(whole, faces, subject, settings)
         if cutout is None and not (settings.crop or faces or settings.method == "paper"):
-            frame, lone = _closed_in(frame, photo, marks)
+            frame, size_mm, lone = _closed_in(frame, size_mm, photo, settings, marks)
     shown = nested(frame, crop)
 
     scale, width, height = _working_size(size_mm, settings)
@@ -155,15 +156,20 @@ def lay_out(source: ImageSource, settings: DesignSettings, marks: Marks) -> Canv
     )
 
 
-def _closed_in(frame: Box, photo: Bytes, marks: Marks) -> tuple[Box, Box | None]:
-    """A close-up of a lone subject and its place there, if that leaves out nothing marked."""
+def _closed_in(
+    frame: Box, size_mm: tuple[float, float], photo: Bytes, settings: DesignSettings, marks: Marks
+) -> tuple[Box, tuple[float, float], Box | None]:
+    """A close-up, its finished size and the lone subject's place, if nothing marked is left out."""
     subject = lone_subject(photo) if marks.labels is None else None
-    if subject is None or (closer := close_up(frame, subject)) is None:
-        return frame, None
+    aspect = 1 if settings.panel else size_mm[0] / size_mm[1]
+    if subject is None or (closer := close_up(frame, subject, aspect)) is None:
+        return frame, size_mm, None
     masks = (mask for mask in (marks.subject, marks.intricate) if mask is not None)
     if any(cropped(mask, closer).sum() < 0.95 * mask.sum() for mask in masks):
-        return frame, None
-    return closer, within(subject, closer)
+        return frame, size_mm, None
+    left, top, right, bottom = within(closer, frame)
+    size_mm = finished_size(aspect * (right - left) / (bottom - top), settings, whole=False)
+    return closer, size_mm, within(subject, closer)
 
 
 def _working_size(size_mm: tuple[float, float], settings: DesignSettings) -> tuple[float, int, int]:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from inkglass.arrays import Bytes, Floats
-from inkglass.glass.design.drawings import is_drawing
+from inkglass.glass.design.drawings import disc, is_drawing
 from inkglass.glass.design.easel import blur
 from inkglass.glass.design.framing import as_box, cropped
 from inkglass.glass.design.segmentation import edges_of, to_luv, with_area
@@ -36,8 +36,7 @@ def lone_subject(photo: Bytes) -> Box | None:
     striking = cv2.blur(novelty * _boldness(luv)[_PATCHES], (3, 3))
     if striking.max() < _ORDINARY:
         return None
-    marked = (striking > 0.2 * striking.max()).view(np.uint8)
-    _, parts, boxes, _ = cv2.connectedComponentsWithStats(marked)
+    _, parts, boxes, _ = cv2.connectedComponentsWithStats(_shapes(striking / striking.max()))
     part = parts.flat[striking.argmax()]
     corner, size = boxes[part, :4].reshape(2, 2) / striking.shape[::-1]
     subject = as_box(np.array([corner, corner + size]))
@@ -55,18 +54,30 @@ def lone_subject(photo: Bytes) -> Box | None:
     return None if is_drawing(luv := to_luv(finer), edges_of(luv)) else subject
 
 
-def close_up(frame: Box, subject: Box) -> Box | None:
-    """A smaller box of the `frame`'s proportions round the `subject`, unless that fills it well."""
+def close_up(frame: Box, subject: Box, aspect: float = 1) -> Box | None:
+    """A smaller box round the `subject`, unless that fills the `frame` well.
+
+    It keeps the frame's proportions or, given their `aspect`, comes as near to a square as it can.
+    """
     (near, far), (first, last) = np.reshape([frame, subject], (2, 2, 2))
-    share = max(_CLOSEST, _ROOM * ((last - first) / (far - near)).max())
+    needed = _ROOM * (last - first) / (far - near)
+    share = max(_CLOSEST, needed.max())
     if share > _WIDEST:
         return None
-    size = share * (far - near)
+    size = np.maximum(needed, share * np.minimum(1, [1 / aspect, aspect])) * (far - near)
     # The subject keeps its place in the frame, as far as it can with a margin round it.
     middle = (first + last) / 2
     corner = middle - size * np.clip((middle - near) / (far - near), 0.36, 0.64)
     corner = np.clip(corner, 0, 1 - size)
     return as_box(np.array([corner, corner + size]))
+
+
+def _shapes(striking: Floats) -> Bytes:
+    """1 where `striking` is high, or else fairly high round a broad shape and not just a line."""
+    faint = (striking > 0.06).astype(np.uint8)
+    outlines, _ = cv2.findContours(faint, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    cv2.drawContours(faint, outlines, -1, 1, cv2.FILLED)
+    return np.asarray(cv2.morphologyEx(faint, cv2.MORPH_OPEN, disc(3)) | (striking > 0.2), np.uint8)
 
 
 def _novelty(luv: Floats, focus: Floats) -> Floats:

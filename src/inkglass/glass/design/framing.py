@@ -53,7 +53,7 @@ def frame_cutout(cutout: Bytes, settings: DesignSettings) -> tuple[Box, tuple[fl
     """The box round as much of a suncatcher's subject as can be glass, and its finished size."""
     left, top, width, height = cv2.boundingRect(cutout)
     limb_mm = LIMB_RADIUS * limit_scale(settings.limits)
-    limb = limb_mm * width / _finished_size(width / height, settings, whole=True)[0]
+    limb = limb_mm * width / finished_size(width / height, settings, whole=True)[0]
     core = cv2.distanceTransform(np.pad(cutout, 1), cv2.DIST_L2, 5)[1:-1, 1:-1] > limb
     count, parts = cv2.connectedComponents(core.view(np.uint8))
     if count > 1:
@@ -61,7 +61,7 @@ def frame_cutout(cutout: Bytes, settings: DesignSettings) -> tuple[Box, tuple[fl
         body = cv2.distanceTransform(far.view(np.uint8), cv2.DIST_L2, 5) <= limb + 1
         left, top, width, height = cv2.boundingRect(cutout * body)
     box = np.array([left, top, left + width, top + height]) / (cutout.shape[::-1] * 2)
-    return as_box(box), _finished_size(width / height, settings, whole=True)
+    return as_box(box), finished_size(width / height, settings, whole=True)
 
 
 def frame_photo(
@@ -69,7 +69,7 @@ def frame_photo(
 ) -> tuple[Box, tuple[float, float]]:
     """The largest box of the panel's proportions, round what matters, and the finished size."""
     aspect = photo.shape[1] / photo.shape[0]
-    size_mm = _finished_size(aspect, settings, whole=False)
+    size_mm = finished_size(aspect, settings, whole=False)
     kept = np.minimum(1, (size_mm[0] / size_mm[1] / aspect) ** np.array([1, -1]))
     if kept.min() > 0.999:
         return (0.0, 0.0, 1.0, 1.0), size_mm
@@ -77,7 +77,7 @@ def frame_photo(
     return as_box(np.array([corner, corner + kept])), size_mm
 
 
-def _finished_size(aspect: float, settings: DesignSettings, whole: bool) -> tuple[float, float]:
+def finished_size(aspect: float, settings: DesignSettings, whole: bool) -> tuple[float, float]:
     """A subject that must stay `whole` is made to fit within the requested size."""
     aspect = 1.0 if settings.shape == "round" else aspect
     if settings.panel:
