@@ -51,6 +51,7 @@ def colours_to_match(
         # Past white, a colour would only fade.
         gains = np.minimum(gains, np.maximum(1.1, 250 / (wanted.max(axis=1, keepdims=True) + 1)))
         factors = gains * (wanted + 8) / (main + 8)
+        factors *= _true_blacks(main, _each(theirs, subject & ~face, len(main)))
         factors[1:][border] = 1
         pixels *= factors.astype(np.float32).take(owner, axis=0)
     return np.clip(pixels, 0, 255).astype(np.uint8)
@@ -60,6 +61,13 @@ def _each(owner: Ints, values: Floats, count: int) -> Floats:
     """(count, C) means, with 0 for a piece too small to own a pixel."""
     found = means(owner, values)
     return np.pad(found, ((0, count - len(found)), (0, 0)))
+
+
+def _true_blacks(colours: Floats, subject: Floats) -> Floats:
+    """Factors that take the sheen off a black coat, which purer glass would turn purple or red."""
+    grey, tint = colours.mean(axis=1, keepdims=True), np.ptp(colours, axis=1, keepdims=True)
+    black = subject * np.clip((20 - tint) / 8, 0, 1) * np.clip((130 - grey) / 40, 0, 1)
+    return np.asarray(1 + 0.75 * black * (grey - colours) / (colours + 1))
 
 
 def _under_shading(colours: Floats, photo: Bytes, owner: Ints, shaded: Floats) -> Floats:
