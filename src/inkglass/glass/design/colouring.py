@@ -42,16 +42,18 @@ def colours_to_match(
         gains = _emphasis(main, theirs, subject, face)
         pet = _each(theirs, scene.pets.painted[::3, ::3], len(main))
         gains = gains ** (1 - pet) * (1 + 0.2 * pet)  # Paint can only darken.
+        red, green, blue = cv2.split(some)
+        tint = cv2.max(cv2.max(red, green), blue) - cv2.min(cv2.min(red, green), blue)
         wanted = main
         if kiln:
             shaded = np.sqrt(scene.importance[::3, ::3].clip(0, 1)) * (subject & ~face)
             wanted = _under_shading(
-                main, photo[::3, ::3], theirs, shaded * (of_face == 0)[theirs - 1]
+                main, photo[::3, ::3], tint, theirs, shaded * (of_face == 0)[theirs - 1]
             )
         # Past white, a colour would only fade.
         gains = np.minimum(gains, np.maximum(1.1, 250 / (wanted.max(axis=1, keepdims=True) + 1)))
         factors = gains * (wanted + 8) / (main + 8)
-        factors *= _true_blacks(main, _each(theirs, subject & ~face, len(main)))
+        factors *= _true_blacks(main, tint, theirs, subject & ~face)
         factors[1:][border] = 1
         pixels *= factors.astype(np.float32).take(owner, axis=0)
     return np.clip(pixels, 0, 255).astype(np.uint8)
@@ -63,26 +65,26 @@ def _each(owner: Ints, values: Floats, count: int) -> Floats:
     return np.pad(found, ((0, count - len(found)), (0, 0)))
 
 
-def _true_blacks(colours: Floats, subject: Floats) -> Floats:
+def _true_blacks(colours: Floats, tint: Floats, owner: Ints, subject: Mask) -> Floats:
     """Factors that take the sheen off a black coat, which purer glass would turn purple or red."""
-    grey, tint = colours.mean(axis=1, keepdims=True), np.ptp(colours, axis=1, keepdims=True)
-    black = subject * np.clip((20 - tint) / 8, 0, 1) * np.clip((130 - grey) / 40, 0, 1)
+    grey = colours.mean(axis=1, keepdims=True)
+    share, tinted = np.hsplit(_each(owner, np.dstack([subject, tint]), len(colours)), 2)
+    black = share * np.clip((21 - tinted) / 8, 0, 1) * np.clip((130 - grey) / 40, 0, 1)
     return np.asarray(1 + 0.75 * black * (grey - colours) / (colours + 1))
 
 
-def _under_shading(colours: Floats, photo: Bytes, owner: Ints, shaded: Floats) -> Floats:
+def _under_shading(colours: Floats, photo: Bytes, tint: Floats, owner: Ints, shaded: Floats) -> Floats:
     """A piece full of detail takes the colour of its lights, and paint supplies the darks."""
     grey = cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY) + np.float32(17)
-    lit = shaded * grey**2
-    sums = _each(
-        owner, np.dstack([shaded, shaded * grey, lit, photo * lit[..., None]]), len(colours)
-    )
-    amount, mean, square = sums[:, :3].T + 1e-9
+    lit = shaded * grey * (tint + 12) ** 2
+    layers = [shaded, shaded * grey, shaded * grey**2, lit, photo * lit[..., None]]
+    sums = _each(owner, np.dstack(layers), len(colours))
+    amount, mean, square, weight = sums[:, :4].T + 1e-9
     unevenness = np.sqrt(np.maximum(square * amount / mean**2 - 1, 0))
     share = (np.clip((unevenness - 0.15) / 0.3, 0, 1) * np.clip(2.5 * amount - 0.6, 0, 1))[:, None]
-    lights = sums[:, 3:] / square[:, None]
+    lights = sums[:, 4:] / weight[:, None]
     brighter = (lights.sum(axis=1, keepdims=True) + 24) / (colours.sum(axis=1, keepdims=True) + 24)
-    lights = 0.3 * lights / brighter + 0.7 * colours
+    lights = 0.6 * lights / brighter + 0.4 * colours
     # Half of the gain is white, or the faint tint of a black coat would become a colour.
     gain = np.clip(1.3 * brighter, 1, 2)
     lights = np.sqrt(gain) * lights + (gain - np.sqrt(gain)) * lights.mean(axis=1, keepdims=True)
