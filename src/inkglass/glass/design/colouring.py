@@ -73,7 +73,9 @@ def _true_blacks(colours: Floats, tint: Floats, owner: Ints, subject: Mask) -> F
     return np.asarray(1 + 0.75 * black * (grey - colours) / (colours + 1))
 
 
-def _under_shading(colours: Floats, photo: Bytes, tint: Floats, owner: Ints, shaded: Floats) -> Floats:
+def _under_shading(
+    colours: Floats, photo: Bytes, tint: Floats, owner: Ints, shaded: Floats
+) -> Floats:
     """A piece full of detail takes the colour of its lights, and paint supplies the darks."""
     grey = cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY) + np.float32(17)
     lit = shaded * grey * (tint + 12) ** 2
@@ -119,10 +121,22 @@ def _emphasis(colours: Floats, owner: Ints, subject: Mask, face: Mask) -> Floats
     alike *= np.exp(-distance.min(axis=1) / 0.6**2)
     lighter = np.average(level - np.log(beside.mean(axis=1) + 40), weights=alike * area + 1e-9) > 0
     away = 0.25 if lighter and np.average(level, weights=alike * area + 1e-9) < 5 else -0.25
+    apart = away * alike
     if not face.any():
+        apart += _backlight(
+            colours.mean(axis=1), nearby(colours, 0.04).mean(axis=1), area * ~within
+        )
         around = np.exp(nearby(np.log(colours.max(axis=1, keepdims=True) + 8), 0.1)[:, 0])
         modelling += _lift(colours, place, area * ~within, around)
-    return np.asarray(np.exp(np.where(within, modelling * plain, away * alike)))[:, None]
+    return np.asarray(np.exp(np.where(within, modelling * plain, apart)))[:, None]
+
+
+def _backlight(own: Floats, beside: Floats, ground: Floats) -> Floats:
+    """The logarithm of a gain for dark ground, if the subject `beside` much of it is as dark."""
+    dark = np.clip((120 - own) / 50, 0, 1)
+    lost = np.clip(2 - (beside + 10) / (own + 10), 0, 1) * dark
+    share = np.average(lost, weights=ground + 1e-9)
+    return np.asarray(0.65 * np.clip(8 * share - 2.6, 0, 1) * dark)
 
 
 def _lift(colours: Floats, place: Floats, ground: Floats, around: Floats) -> Floats:

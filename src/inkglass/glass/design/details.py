@@ -160,8 +160,9 @@ def find_eyes(
         clear = disc.score > max(least, 0.3 * eyes[0].score if eyes else 0)
         apart = all(abs(disc.place - eye.place) > 0.15 * np.sqrt(lightness.size) for eye in eyes)
         if clear and apart and not is_pattern(disc, candidates, subject, _MOST_RIVALS):
-            # Much of a faint disc is the dark fur round the eye.
-            eyes.append(disc if disc.score > _CLEAR else replace(disc, radius=0.6 * disc.radius))
+            # Much of a large, faint disc is the dark fur round the eye.
+            radius = min(disc.radius, max(0.6 * disc.radius, 0.4 * largest))
+            eyes.append(disc if disc.score > _CLEAR else replace(disc, radius=radius))
     return tuple(eyes[:_MOST_EYES])
 
 
