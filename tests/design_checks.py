@@ -25,6 +25,15 @@ def blobs(seed, size=(320, 240), count=14):
     return np.clip(picture + random.normal(0, 4, picture.shape), 0, 255).astype(np.uint8)
 
 
+def piece_at(panel, x_mm, y_mm):
+    return next(p for p in panel.pieces if p.polygon.intersects(shapely.Point(x_mm, y_mm)))
+
+
+def seams_of(panel):
+    inner = [seam for seam in panel.seams if not seam.is_edge]
+    return shapely.MultiLineString([seam.polyline for seam in inner])
+
+
 def assert_planar(panel):
     """Valid pieces that fill the outline, once."""
     polygons = [piece.polygon for piece in panel.pieces]

@@ -118,9 +118,10 @@ def picture_of(work: Work, size: int) -> Image.Image:
     return window.render(lighting_of(work, work.step.changes))
 
 
-def photos(work: Work) -> dict[str, bytes | None]:
+def photos(work: Work) -> dict[str, Any]:
     """The part of the photo that the panel covers, the whole of it, and what has been brushed."""
-    step, part = work.step, panels.panel_of(work).photo
+    step, panel = work.step, panels.panel_of(work)
+    part = panel.photo
     whole = panels.photo_of(work.folder / work.record.source) if step.design else part
     pictures = {
         name: None if pixels is None else as_jpeg(Image.fromarray(pixels))
@@ -128,7 +129,7 @@ def photos(work: Work) -> dict[str, bytes | None]:
     }
     for which, name in ("subject", step.subject), ("detail", step.detail):
         pictures[which] = as_png(Image.fromarray(panels.mask_of(work, name))) if name else None
-    return pictures
+    return {**pictures, "box": panel.photo_box}
 
 
 @functools.lru_cache(256)

@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 from shapely import Point, Polygon, box
 
 from inkglass.glass.design.curves import fit_cubics
-from inkglass.glass.design.cutting import piece_faults
+from inkglass.glass.design.cutting import SLIVER, piece_faults, survey
+from inkglass.glass.design.network import resampled
+from inkglass.glass.design.rules import working_rules
 from inkglass.glass.panel import flatten, flatten_all
 
 SQUARE = box(0, 0, 80, 80)
@@ -49,6 +51,14 @@ def test_limits_and_the_gap_change_the_verdict():
     assert "deep bay" in piece_faults(slotted(11), "beginner")
     assert piece_faults(box(0, 0, 60, 7)) == []
     assert piece_faults(box(0, 0, 60, 7), gap_mm=1.6) == ["too small"]
+
+
+@pytest.mark.parametrize("width", [1.5, 1.8, 2.5, 4])
+def test_a_tail_is_a_sliver_at_the_edge_as_well_as_within(width):
+    piece = shapely.orient_polygons(SQUARE | box(80, 0, 110, width))
+    points = resampled(shapely.get_coordinates(piece))[:-1].copy()
+    for rules in working_rules("hand"):
+        assert survey(points, np.arange(len(points)), rules)[0] & SLIVER
 
 
 @given(st.integers(0, 999))

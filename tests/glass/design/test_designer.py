@@ -3,7 +3,7 @@ import warnings
 import numpy as np
 import pytest
 import shapely
-from design_checks import assert_planar, assert_sound, blobs
+from design_checks import assert_planar, assert_sound, blobs, piece_at, seams_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,16 +12,6 @@ from inkglass.errors import InkglassWarning
 from inkglass.glass.design.cutting import panel_faults
 
 RED, BLUE, GREEN = (200, 40, 40), (50, 80, 200), (50, 150, 70)
-
-
-def piece_at(panel, across, down):
-    point = shapely.Point(across * panel.width_mm, down * panel.height_mm)
-    return next(piece for piece in panel.pieces if piece.polygon.intersects(point))
-
-
-def seams_of(panel):
-    inner = [seam for seam in panel.seams if not seam.is_edge]
-    return shapely.MultiLineString([seam.polyline for seam in inner])
 
 
 def ball_on_grass(centre=(160, 120), radius=60):
@@ -56,11 +46,12 @@ def test_a_design_depends_only_on_its_input_and_seed():
         assert [p.glass.code for p in first.pieces] == [p.glass.code for p in other.pieces]
 
 
-def test_the_subjects_outline_is_kept_whole():
-    panel = design_panel(ball_on_grass(), pieces=30, width="320mm")
-    outline = shapely.Point(160, 120).buffer(60).exterior
+@pytest.mark.parametrize("radius", [45, 60, 80])
+def test_the_subjects_outline_is_kept_whole(radius):
+    panel = design_panel(ball_on_grass(radius=radius), pieces=30, width="320mm")
+    outline = shapely.Point(160, 120).buffer(radius).exterior
     assert seams_of(panel).buffer(1.5).contains(outline)
-    red, green, _ = piece_at(panel, 0.5, 0.5).glass.colour
+    red, green, _ = piece_at(panel, 160, 120).glass.colour
     assert red > 2 * green
 
 
@@ -265,6 +256,6 @@ def test_a_glare_on_the_horizon_becomes_a_golden_disc():
     glow = 190 * np.exp(-np.hypot(columns - 200, rows - 115) / 45)[..., None]
     picture = np.where(rows[..., None] < 140, np.add((150, 150, 170), glow), (50, 40, 30))
     panel = design_panel(picture.clip(0, 255).astype(np.uint8), pieces=30, width="320mm")
-    sun = piece_at(panel, 200 / 320, 115 / 240)
+    sun = piece_at(panel, 200, 115)
     assert sun.glass.colour[0] > sun.glass.colour[2] + 80
     assert shapely.Point(200, 115).buffer(45).contains(sun.polygon)

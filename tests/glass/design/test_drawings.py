@@ -2,13 +2,9 @@ import cv2
 import numpy as np
 import pytest
 import shapely
-from design_checks import assert_sound
+from design_checks import assert_sound, seams_of
 
 from inkglass import InkglassError, design_panel
-
-
-def seams_of(panel):
-    return shapely.MultiLineString([seam.polyline for seam in panel.seams if not seam.is_edge])
 
 
 def quartered_ring(paper):

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 import shapely
-from design_checks import assert_sound, blobs
+from design_checks import assert_sound, blobs, piece_at
 from skimage import data
 
 from inkglass import InkglassError, design_panel
@@ -16,10 +16,6 @@ from inkglass.glass.design.studying import study
 # Where the features are, in pixels of scikit-image's photos (model-labelled).
 ASTRONAUT_EYES, ASTRONAUT_MOUTH = [(204, 101), (247, 104)], (224, 146)
 CAT_PUPILS = [(171, 117), (315, 136)]
-
-
-def piece_at(panel, x_mm, y_mm):
-    return next(p for p in panel.pieces if p.polygon.intersects(shapely.Point(x_mm, y_mm)))
 
 
 def bird():
@@ -103,6 +99,18 @@ def test_a_birds_eye_is_one_disc_with_a_glint_and_its_beak_keeps_its_length():
 def test_a_marked_face_becomes_one_piece():
     panel = design_panel(blobs(1), pieces=30, width="320mm", face=["0.3,0.2,0.7,0.8"])
     assert piece_at(panel, 160, 120).polygon.contains(shapely.box(135, 90, 185, 150))
+
+
+def test_marking_one_face_keeps_another_that_was_found():
+    photo = np.pad(data.astronaut(), ((0, 200), (0, 600), (0, 0)), constant_values=90)
+
+    def found(**marks):
+        settings = DesignSettings(**marks)
+        faces = study(lay_out(photo, settings, Marks()), settings).faces
+        return [face for face in faces if np.isfinite(face.score)]
+
+    assert len(found()) == 1 and found(face=["0.7,0.3,0.9,0.6"]) == found()
+    assert not found(face=["0.14,0.08,0.26,0.26"])
 
 
 def test_a_face_too_large_for_a_sheet_is_a_few_pieces_of_one_glass():

@@ -62,6 +62,7 @@ class Planner:
         self.scene, self.canvas, self.inside = scene, canvas, inside
         self.colours = scene.colours * _LUV_WEIGHTS
         squares = np.einsum("ijk,ijk->ij", self.colours, self.colours)
+        clutter = cv2.blur(scene.edges, (15, 15)) * (scene.ink is None)
         layers = [
             self.colours,
             squares,
@@ -70,7 +71,7 @@ class Planner:
             scene.face_pieces > 0,
             scene.edges,
             scene.pets.painted,
-            cv2.blur(scene.edges, (15, 15)) * (scene.ink is None),
+            clutter if canvas.intricate is None else clutter * ~canvas.intricate,
         ]
         self._layers = np.dstack(layers).astype(np.float32, copy=False)
         self._logs = np.log1p(scene.edges)

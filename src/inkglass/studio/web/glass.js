@@ -42,7 +42,7 @@ function faultNotice(faulty, repair) {
 // What goes with a tool of the photo: the brush's size, and a way to clear its marks.
 function toolOptions(work, tool, brush) {
   const clearer = (label, act) => button(label, () => attempt("change", act));
-  if (tool === "crop") return [clearer("Whole photo", () => work.change({ "design.crop": null }))];
+  if (tool === "crop") return [clearer("Whole photo", () => work.change({ "design.crop": "0,0,1,1" }))];
   if (tool === "face" && work.state.design) return [clearer("Clear the photo’s marks", () => work.change({ "design.face": null }))];
   if (tool !== "subject" && tool !== "detail") return [];
   const size = html("input", { type: "range", min: 0.01, max: 0.15, step: 0.005, value: brush.radius, oninput: () => (brush.radius = Number(size.value)) });

@@ -22,7 +22,8 @@ export function photoPane(work, brush) {
 
   const showCrop = ([left, top, right, bottom]) => outside.setAttribute("d", `M0 0H1V1H0ZM${left} ${top}H${right}V${bottom}H${left}Z`);
   function follow() {
-    showCrop(parsed(work.value("design.crop") ?? "0,0,1,1"));
+    const crop = work.value("design.crop");
+    showCrop(crop ? parsed(crop) : (brushed.box ?? [0, 0, 1, 1]));
     faces.setAttribute("d", work.value("design.face").map(parsed).map(ovalPath).join(""));
     for (const path of [trace, stroke]) path.removeAttribute("d");
     for (const name of MASKS) masks[name].hidden = tool !== name || !brushed[name];
