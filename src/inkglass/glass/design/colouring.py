@@ -33,10 +33,12 @@ def colours_to_match(
         main[1:][border] = _frame_colour(main[1:][~border])
     flat = main.take(owner, axis=0)
     stray = (_squared(pixels - flat) > (1.4 * _STRAY) ** 2) | np.append(False, border)[owner]
+    stray &= np.append(True, of_face == 0)[owner]
     pixels[stray] = flat[stray]
-    for number in np.flatnonzero(np.bincount(of_face)[1:] > 1) + 1:  # One face, one glass.
-        shared = np.append(False, of_face == number)[owner]
-        pixels[shared] = np.quantile(pixels[shared], 0.7, axis=0)
+    for number in np.unique(of_face[of_face > 0]):  # One face, one glass, as light as its lights.
+        if (shared := np.append(False, of_face == number)[owner]).any():
+            skin = pixels[shared][::5]  # A pale one has few shadows to paint, and would go white.
+            pixels[shared] = np.quantile(skin, np.interp(skin.mean(), (120, 170), (0.75, 0.5)), 0)
     if scene.ink is None:
         subject, face = scene.subject[::3, ::3], scene.face_pieces[::3, ::3] > 0
         gains = _emphasis(main, theirs, subject, face)

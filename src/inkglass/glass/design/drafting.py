@@ -20,7 +20,7 @@ from inkglass.glass.design.colouring import colours_to_match
 from inkglass.glass.design.curves import FIT_MM, fit_cubics
 from inkglass.glass.design.fairing import even_out, fair
 from inkglass.glass.design.flow import Flow, find_flow
-from inkglass.glass.design.glazier import Glazier
+from inkglass.glass.design.glazier import NEAR_ENOUGH, Glazier
 from inkglass.glass.design.network import OUTSIDE, SPACING, Chain, Network, trace
 from inkglass.glass.design.outlines import Rim, outline_of, pixels_within
 from inkglass.glass.design.painting import paint_panel
@@ -105,8 +105,13 @@ def _draft(
         calm = [f for f in network.faces if f != OUTSIDE and plan.calm[network.origin(f)]]
         share = min(1, sum(map(network.area, calm)) / field.area)
         # What a small subject has no room for goes to the background.
-        spare = count - max((1 - share) * field.area / 380, glazier.count)
-        allowance = lines * max(0.17 * share * count, 0.7 * spare * share**2)
+        taken = (
+            1.3 * glazier.count
+            if plan.drawn
+            else max((1 - share) * field.area / 380, glazier.count)
+        )
+        spare = (NEAR_ENOUGH * count - taken) * (np.sqrt(share) if plan.drawn else 0.7 * share**2)
+        allowance = lines * max(0.17 * share * count, spare)
         if allowance >= 2:
             glazier.follow(flow.background.guides(share * field.area / allowance))
         sound = glazier.repair()

@@ -58,8 +58,9 @@ def is_uncoloured(colours: Bytes, areas: Floats) -> bool:
     )
 
 
-def tints(labels: Ints, subject: Mask) -> Bytes:
-    """(N, 3) colours for a colouring page, so that its shapes read across our own seams.
+def tints(labels: Ints, subject: Mask) -> tuple[Bytes, Mask]:
+    """(N, 3) colours for a colouring page, so that its shapes read across our own seams,
+    and which of the regions are ground within the drawing.
 
     Large regions that wrap round others are ground, and any between those and the bare paper are a
     frame. The rest run through `_TINTS` from the middle outwards.
@@ -88,4 +89,4 @@ def tints(labels: Ints, subject: Mask) -> Bytes:
     outwards = np.cumsum(area[shapes]) / max(1, area[shapes].sum())
     shades = 0.85 + 0.15 * (np.arange(len(shapes)) % 3)
     colours[shapes] = _TINTS[np.searchsorted(_TINT_SHARES, outwards)] * shades[:, None]
-    return np.asarray(np.clip(colours, 0, 255), np.uint8)
+    return np.asarray(np.clip(colours, 0, 255), np.uint8), ground

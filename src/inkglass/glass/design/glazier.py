@@ -34,6 +34,7 @@ from inkglass.glass.design.planning import Plan
 from inkglass.glass.design.rules import Rules
 
 LONG = HOLE << 1
+NEAR_ENOUGH = 0.89  # of the count
 _CORNER = np.radians(33)
 _MOST_ROUNDS = 14
 # For dividing a piece. Their shortness is for a piece of size 1.
@@ -161,7 +162,8 @@ class Glazier:
     def divide(self, count: int, wanted: Callable[[Floats], float]) -> None:
         """Cut the pieces that most deserve it until there are `count`, or none can be.
 
-        `wanted` weighs a piece by its outline.
+        `wanted` weighs a piece by its outline. A seam that would only make up the number, across
+        background or a drawn shape, is left out once the count is `NEAR_ENOUGH`.
         """
         network, plan = self.network, self.plan
 
@@ -173,9 +175,11 @@ class Glazier:
         queue = sorted(entry(face) for face in network.faces if face != OUTSIDE)
         while queue and self.count < count:
             urge, face = heapq.heappop(queue)
+            calm = plan.calm[network.origin(face)]
+            if (calm or plan.drawn) and self.count >= NEAR_ENOUGH * count:
+                break
             if urge < 0:
                 size = np.sqrt(network.area(face))
-                calm = plan.calm[network.origin(face)]
                 aim = _ACROSS_GROUND if calm else _ACROSS_DRAWING if plan.drawn else _ACROSS_SUBJECT
                 aim = aim._replace(shortness=aim.shortness / size)
                 for half in self._cut(face, aim, forbidden=-1):

@@ -152,6 +152,8 @@ class Planner:
         unlike_skin = np.linalg.norm(tint[:, None] - tint[face], axis=2).min(axis=1, initial=1)
         appetite *= np.clip(unlike_skin / 0.3, 0.3, 1) ** 2  # A neck is not criss-crossed.
         calm = (mean[:, _SUBJECT] < 0.35) & (mean[:, _IMPORTANCE] < 1)
+        if self.scene.ink is not None:  # The artist has divided the rest already.
+            appetite = np.where(calm, 0.5, appetite)
         return Plan(
             labels,
             mean[:, _COLOUR],

@@ -98,6 +98,9 @@ def face_mask(luv: Floats, face: Face) -> Mask:
     edge = np.linalg.norm(np.gradient(seen, axis=1), axis=2)
     gain = 0.35 * skin + 2.2 * edge / (edge + 4) - 14 * (reach - 0.98) ** 2
     gain[:, reach < 0.72] = -1e3
+    # Whatever lies beyond a bold edge above the brows is hair or a hat, even if it is straw.
+    bold = np.clip(edge / 6 - 1, 0, 1) * (reach > 0.7) * (np.sin(angles) < -0.7)[:, None]
+    gain[:, 3:] -= 0.8 * np.cumsum(bold, axis=1)[:, :-3]
 
     jump = 0.22 * (np.arange(_STEPS)[:, None] - np.arange(_STEPS)) ** 2
     total, came_from = np.zeros(_STEPS), []

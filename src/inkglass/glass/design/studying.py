@@ -72,7 +72,6 @@ def _study_drawing(canvas: Canvas, settings: DesignSettings, luv: Floats, edges:
     faces = tuple(face for face in canvas.faces if np.isinf(face.score))
     pieces = _face_pieces(luv, faces)
     subject = subject | (pieces > 0)
-    importance = np.where(subject, 1, 0.07).astype(np.float32)
     ink = ink_of(luv) & (pieces == 0)
     radius = np.full(labels.shape, canvas.pixels(1.2))
     labels = without_threads(
@@ -81,8 +80,10 @@ def _study_drawing(canvas: Canvas, settings: DesignSettings, luv: Floats, edges:
     sums = totals(labels, np.dstack([canvas.photo * ~ink[..., None], ~ink]))
     palette = np.rint(sums[:, 1:4] / np.maximum(sums[:, 4:], 1)).astype(np.uint8)
     if is_uncoloured(palette, sums[:, 0]):
-        palette = tints(labels, subject)
+        palette, ground = tints(labels, subject)
+        subject = subject & ~ground[labels]
     colours, edges = to_luv(palette[None])[0][labels], np.maximum(edges, DRAWN_EDGE * ink)
+    importance = np.where(subject, 1, 0.07).astype(np.float32)
     pets = Pets.of([], subject, 1)
     return Scene(
         palette[labels],

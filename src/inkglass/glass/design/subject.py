@@ -20,7 +20,8 @@ _CELLS_ACROSS = 18
 # How sure we are of each half outline, in face widths from the middle and heights from the brows.
 _BODY = (
     (1.5, ((0.5, 0.85), (1.45, 1.35), (1.6, 3.5))),
-    (4.0, ((0.3, 0.9), (1.0, 1.5), (1.0, 3.5))),
+    (4.5, ((0.45, 0.92), (1.2, 1.3), (1.35, 3.5))),
+    (7.0, ((0.3, 0.9), (1.0, 1.5), (1.0, 3.5))),
 )
 
 
@@ -144,7 +145,7 @@ def bodies(faces: tuple[Face, ...], width: int, height: int) -> Floats:
     for face in faces:
         for belief, outline in _BODY:
             corners = [face.at(0.5 + side * x, y) for side in (1, -1) for x, y in outline[::side]]
-            cv2.fillPoly(prior, [np.rint(corners).astype(np.int32)], belief)
+            cv2.fillPoly(prior, [np.rint(corners).astype(np.int32)], belief / (1 + face.loose))
         head = face.at(0.5, 0.3), (1.4 * face.width, 1.9 * face.height), 0
         cv2.ellipse(prior, head, 4, cv2.FILLED)
     return prior
