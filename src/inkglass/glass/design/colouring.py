@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from inkglass.arrays import Bytes, Floats, Ints, Mask
+from inkglass.glass.design.easel import blur
 from inkglass.glass.design.regions import means, totals
 from inkglass.glass.design.scene import Scene
 
@@ -70,6 +71,8 @@ def _each(owner: Ints, values: Floats, count: int) -> Floats:
 def _true_blacks(colours: Floats, tint: Floats, owner: Ints, subject: Mask) -> Floats:
     """Factors that take the sheen off a black coat, which purer glass would turn purple or red."""
     grey = colours.mean(axis=1, keepdims=True)
+    # A narrow dark part of a colourful thing is only its shadow.
+    tint = np.maximum(tint, 0.7 * blur(tint * subject, 0.03 * np.sqrt(tint.size)))
     share, tinted = np.hsplit(_each(owner, np.dstack([subject, tint]), len(colours)), 2)
     black = share * np.clip((21 - tinted) / 8, 0, 1) * np.clip((130 - grey) / 40, 0, 1)
     return np.asarray(1 + 0.75 * black * (grey - colours) / (colours + 1))
@@ -138,7 +141,9 @@ def _backlight(own: Floats, beside: Floats, ground: Floats) -> Floats:
     dark = np.clip((120 - own) / 50, 0, 1)
     lost = np.clip(2 - (beside + 10) / (own + 10), 0, 1) * dark
     share = np.average(lost, weights=ground + 1e-9)
-    return np.asarray(0.65 * np.clip(8 * share - 2.6, 0, 1) * dark)
+    lacking = np.clip(np.log(125 / (own + 5)), 0, 1.2)  # Shadows gain most, and so vanish.
+    near = np.clip((150 - beside) / 60, 0.2, 1)
+    return np.asarray(np.clip(8 * share - 2.6, 0, 1) * lacking * near)
 
 
 def _lift(colours: Floats, place: Floats, ground: Floats, around: Floats) -> Floats:

@@ -46,7 +46,7 @@ def draw_as_a_designer(canvas: Canvas, settings: DesignSettings, seed: int) -> C
 
     scene = study(canvas, settings)
     flow = find_flow(scene, canvas, settings.background, seed)
-    planner = Planner(scene, canvas, pixels_within(field, canvas), settings.replace_background)
+    planner = Planner(scene, canvas, pixels_within(field, canvas), settings)
     network, plan, sound = _draft(
         planner, field, flow, count, lambda n, p: Glazier(n, p, flow, rules, longest)
     )

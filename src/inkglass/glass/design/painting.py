@@ -139,9 +139,11 @@ def _paint_muzzle(easel: Easel, muzzle: Muzzle, glazed: Mask, kiln: bool) -> Bru
     nose = shape(muzzle.nose, [-0.1 - 0.06j, 0.1 - 0.06j, 0.06j]).buffer(
         0.025 * abs(muzzle.span) * mm
     )
-    lip = 0.11 * np.exp(1j * np.linspace(0, 2.3, 12))
-    lip = np.concatenate([lip, 0.85 * lip[::-1]]) - 0.1 + 0.09j
-    lips = [shape(muzzle.nose, side) for side in (lip, -lip.conj())]
+    lip = 0.12 * np.exp(1j * np.linspace(-0.3, 2.3, 12))
+    lip = np.concatenate([lip, 0.9 * lip[::-1]]) - 0.115 + 0.09j
+    lips = [
+        shape(muzzle.nose, side).buffer(_THINNEST_OVERLAY_MM / 4) for side in (lip, -lip.conj())
+    ]
     return Brushwork(list(polygons_of([*eyes, nose, *lips]).geoms), [])
 
 

@@ -16,6 +16,7 @@ from inkglass.glass.design.canvas import Canvas
 from inkglass.glass.design.merging import merge_down
 from inkglass.glass.design.regions import Borders, absorb_small, connected, totals
 from inkglass.glass.design.scene import Scene
+from inkglass.glass.design.settings import DesignSettings
 from inkglass.glass.design.tidying import clipped, relaxed, without_threads
 
 _LUV_WEIGHTS = np.array([1.0, 0.75, 0.75], np.float32)
@@ -58,11 +59,14 @@ class Plan:
 
 
 class Planner:
-    def __init__(self, scene: Scene, canvas: Canvas, inside: Mask, only_subject: bool) -> None:
+    def __init__(
+        self, scene: Scene, canvas: Canvas, inside: Mask, settings: DesignSettings
+    ) -> None:
         self.scene, self.canvas, self.inside = scene, canvas, inside
         self.colours = scene.colours * _LUV_WEIGHTS
         squares = np.einsum("ijk,ijk->ij", self.colours, self.colours)
-        clutter = cv2.blur(scene.edges, (15, 15)) * (scene.ink is None)
+        left_to_paint = 0 if scene.ink is not None else 1 if settings.paint else 0.65
+        clutter = cv2.blur(scene.edges, (15, 15)) * left_to_paint
         layers = [
             self.colours,
             squares,
@@ -76,7 +80,7 @@ class Planner:
         self._layers = np.dstack(layers).astype(np.float32, copy=False)
         self._logs = np.log1p(scene.edges)
         labels = scene.labels
-        if only_subject:
+        if settings.replace_background:
             labels = np.where(scene.subject, labels + 1, 0)
         if scene.faces:
             labels = np.where(scene.face_pieces, scene.face_pieces + labels.max(), labels)
@@ -127,7 +131,7 @@ class Planner:
         by_colour, by_edge = (0.45, 5) if self.scene.ink is None else (1, 2.5)
         seen = by_colour * contrast * (0.3 + edge / (edge + 2)) + by_edge * edge
         clutter = np.minimum(mean[a, _CLUTTER], mean[b, _CLUTTER])
-        seen /= (1 + texture / 18) * (1 + (clutter / 6.5) ** 4)
+        seen /= (1 + texture / 18) * (1 + (clutter / 5) ** 4)
         explained = (area[a] * area[b] / (area[a] + area[b])) ** 0.92 / borders.length**0.55
         importance = np.maximum(mean[a, _IMPORTANCE], mean[b, _IMPORTANCE])
         importance *= 1 - 0.75 * np.minimum(mean[a, _PAINTED], mean[b, _PAINTED])
@@ -148,6 +152,9 @@ class Planner:
         appetite = (0.03 + mean[:, _IMPORTANCE]) ** 0.85 * (0.4 + spread / 15) * ~face
         appetite *= (1 - 0.9 * mean[:, _PAINTED]) ** 2
         appetite /= 1 + (mean[:, _CLUTTER] / 4.5) ** 4
+        appetite *= np.clip(
+            1 - mean[:, _SUBJECT] * (1 - mean[:, _EDGES] / 2), 0.4, 1
+        )  # still water
         tint = mean[:, 2:4] / np.maximum(mean[:, 1:2], 10)
         unlike_skin = np.linalg.norm(tint[:, None] - tint[face], axis=2).min(axis=1, initial=1)
         appetite *= np.clip(unlike_skin / 0.3, 0.3, 1) ** 2  # A neck is not criss-crossed.
