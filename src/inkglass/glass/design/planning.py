@@ -20,6 +20,7 @@ from inkglass.glass.design.settings import DesignSettings
 from inkglass.glass.design.tidying import clipped, relaxed, without_threads
 
 _LUV_WEIGHTS = np.array([1.0, 0.75, 0.75], np.float32)
+_FAINT = np.log1p(1.2)  # Luv units a pixel
 _AREA, _COLOUR, _SQUARES, _IMPORTANCE, _SUBJECT, _FACE, _EDGES, _PAINTED, _CLUTTER = (
     0,
     np.s_[1:4],
@@ -131,7 +132,7 @@ class Planner:
         by_colour, by_edge = (0.45, 5) if self.scene.ink is None else (1, 2.5)
         seen = by_colour * contrast * (0.3 + edge / (edge + 2)) + by_edge * edge
         clutter = np.minimum(mean[a, _CLUTTER], mean[b, _CLUTTER])
-        seen /= (1 + texture / 18) * (1 + (clutter / 5) ** 4)
+        seen /= (1 + texture / 18) * (1 + (clutter / 5.7) ** 4)
         explained = (area[a] * area[b] / (area[a] + area[b])) ** 0.92 / borders.length**0.55
         importance = np.maximum(mean[a, _IMPORTANCE], mean[b, _IMPORTANCE])
         importance *= 1 - 0.75 * np.minimum(mean[a, _PAINTED], mean[b, _PAINTED])
@@ -144,17 +145,30 @@ class Planner:
         round_face = np.maximum(mean[a, _FACE], mean[b, _FACE]) > 0.5
         return np.asarray(np.where(round_face, 1e5 * np.minimum(area[a], area[b]) ** 2, worth))
 
+    def _glow(self, labels: Ints, mean: Floats) -> Mask:
+        """The smooth regions of the subject that fade into its ground, as light on water does."""
+        borders = Borders.of(labels + 1, self._logs)
+        faint = (borders.strength < _FAINT * borders.length) & (borders.first > 0)
+        faint &= borders.length > self.canvas.pixels(15)
+        one, other = borders.first[faint] - 1, borders.second[faint] - 1
+        ground = mean[:, _SUBJECT] < 0.35
+        smooth, faded = (mean[:, _EDGES] < 2.5) & (mean[:, _IMPORTANCE] < 2), ground.copy()
+        for _ in range(2):
+            reached = np.concatenate([one[faded[other]], other[faded[one]]])
+            faded[reached] |= smooth[reached]
+        return np.asarray(faded & ~ground)
+
     def _described(self, labels: Ints) -> Plan:
         sums = totals(labels + 1, self._layers)[1:]
         mean = sums / sums[:, :1]
+        if self.scene.ink is None and not self.scene.faces:
+            glow = self._glow(labels, mean)
+            mean[glow, _SUBJECT], mean[glow, _IMPORTANCE] = 0, 0.2
         spread = np.sqrt(np.maximum(mean[:, _SQUARES] - (mean[:, _COLOUR] ** 2).sum(axis=1), 0))
         face = mean[:, _FACE] > 0.5
         appetite = (0.03 + mean[:, _IMPORTANCE]) ** 0.85 * (0.4 + spread / 15) * ~face
         appetite *= (1 - 0.9 * mean[:, _PAINTED]) ** 2
         appetite /= 1 + (mean[:, _CLUTTER] / 4.5) ** 4
-        appetite *= np.clip(
-            1 - mean[:, _SUBJECT] * (1 - mean[:, _EDGES] / 2), 0.4, 1
-        )  # still water
         tint = mean[:, 2:4] / np.maximum(mean[:, 1:2], 10)
         unlike_skin = np.linalg.norm(tint[:, None] - tint[face], axis=2).min(axis=1, initial=1)
         appetite *= np.clip(unlike_skin / 0.3, 0.3, 1) ** 2  # A neck is not criss-crossed.
