@@ -146,13 +146,15 @@ class Planner:
         return np.asarray(np.where(round_face, 1e5 * np.minimum(area[a], area[b]) ** 2, worth))
 
     def _glow(self, labels: Ints, mean: Floats) -> Mask:
-        """The smooth regions of the subject that fade into its ground, as light on water does."""
+        """The smooth, bright regions of the subject that fade into its ground, as light on water does."""
         borders = Borders.of(labels + 1, self._logs)
         faint = (borders.strength < _FAINT * borders.length) & (borders.first > 0)
         faint &= borders.length > self.canvas.pixels(15)
         one, other = borders.first[faint] - 1, borders.second[faint] - 1
         ground = mean[:, _SUBJECT] < 0.35
-        smooth, faded = (mean[:, _EDGES] < 2.5) & (mean[:, _IMPORTANCE] < 2), ground.copy()
+        smooth = (mean[:, _EDGES] < 2.5) & (mean[:, _COLOUR][:, 0] > 75)
+        smooth &= mean[:, _IMPORTANCE] < 2  # unless the user asked for detail there
+        faded = ground.copy()
         for _ in range(2):
             reached = np.concatenate([one[faded[other]], other[faded[one]]])
             faded[reached] |= smooth[reached]
