@@ -53,15 +53,16 @@ class Muzzle:
         cv2.polylines(mask, [outline], True, 1, max(1, round(0.66 * abs(self.span))))
         return mask > 0
 
-    def eye_pieces(self, least_radius: float) -> list[Face]:
-        """A box round each eye, if they are large enough to be pieces of glass."""
+    def eye_pieces(self, length: float) -> list[Face]:
+        """A box round each eye, if they are large enough to be pieces of glass at that design
+        `length`, in pixels."""
         pupil = max(eye.radius for eye in self.eyes)
         radius = float(np.clip(3.3 * pupil, 0.14 * abs(self.span), 0.22 * abs(self.span)))
         boxes = [
             Face.marked(eye.x - radius, eye.y - 0.85 * radius, 2 * radius, 1.7 * radius)
             for eye in self.eyes
         ]
-        return boxes if radius >= least_radius else []
+        return boxes if radius >= 13 * length else []
 
     def distances(self, shape: tuple[int, ...]) -> Floats:
         """(H, W) distances from the middle of the face, in spans."""
@@ -90,7 +91,7 @@ class Pets:
         unbroken, eye_pieces = np.zeros(subject.shape, bool), list[Face]()
         for muzzle in muzzles:
             within = np.clip(3.5 * (1.25 - muzzle.distances(subject.shape)), 0, 1) * subject
-            eyes = muzzle.eye_pieces(13 * length)
+            eyes = muzzle.eye_pieces(length)
             np.maximum(share, within, out=share)
             np.maximum(painted, within * (0.45 if eyes else 1), out=painted)
             eye_pieces += eyes

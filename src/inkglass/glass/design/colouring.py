@@ -5,6 +5,7 @@ import numpy as np
 
 from inkglass.arrays import Bytes, Floats, Ints, Mask
 from inkglass.glass.design.easel import blur
+from inkglass.glass.design.emphasis import emphasis
 from inkglass.glass.design.regions import means, totals
 from inkglass.glass.design.scene import Scene
 
@@ -42,7 +43,7 @@ def colours_to_match(
             pixels[shared] = np.quantile(skin, np.interp(skin.mean(), (120, 170), (0.75, 0.5)), 0)
     if scene.ink is None:
         subject, face = scene.subject[::3, ::3], scene.face_pieces[::3, ::3] > 0
-        gains = _emphasis(main, theirs, subject, face)
+        gains = emphasis(main, theirs, subject, face)
         pet = _each(theirs, scene.pets.painted[::3, ::3], len(main))
         gains = gains ** (1 - pet) * (1 + 0.2 * pet)  # Paint can only darken.
         red, green, blue = cv2.split(some)
@@ -92,73 +93,11 @@ def _under_shading(
     lights = sums[:, 4:] / weight[:, None]
     brighter = (lights.sum(axis=1, keepdims=True) + 24) / (colours.sum(axis=1, keepdims=True) + 24)
     lights = 0.6 * lights / brighter + 0.4 * colours
-    # Half of the gain is white, or the faint tint of a black coat would become a colour.
+    # A faint tint gains white, or a black coat would get a colour. Wood and fur grow richer.
     gain = np.clip(1.3 * brighter, 1, 2)
-    lights = np.sqrt(gain) * lights + (gain - np.sqrt(gain)) * lights.mean(axis=1, keepdims=True)
+    pure = gain ** np.clip(np.ptp(lights, axis=1, keepdims=True) / 35, 0.5, 1.3)
+    lights = pure * lights + (gain - pure) * lights.mean(axis=1, keepdims=True)
     return np.asarray(colours + share * (lights - colours))
-
-
-def _emphasis(colours: Floats, owner: Ints, subject: Mask, face: Mask) -> Floats:
-    """A factor on each piece's brightness, to model the subject and set it off from its ground.
-
-    A piece averages its highlights and shadows away, so we part it further from its neighbours.
-    """
-    rows, columns = np.indices(owner.shape) / np.sqrt(owner.size)
-    sums = np.zeros((len(colours), 5))
-    found = totals(owner, np.dstack([columns, rows, subject, face]))
-    sums[: len(found)] = found
-    sums[0] = 0
-    area, mean = sums[:, 0], sums[:, 1:] / np.maximum(sums[:, :1], 1)
-    place, within, plain = mean[:, 0] + 1j * mean[:, 1], mean[:, 2] > 0.5, mean[:, 3] < 0.5
-    if not (members := np.flatnonzero(within)).size:
-        return np.ones((len(colours), 1))
-    members = members[:: 1 + len(members) // 400]
-    distance = np.abs(place[:, None] - place[members]) ** 2
-    level = np.log(colours.mean(axis=1) + 40)
-
-    def nearby(values: Floats, reach: float) -> Floats:
-        weights = np.sqrt(area[members]) / (distance + reach**2) ** 3
-        return np.asarray(weights @ values[members] / weights.sum(axis=1, keepdims=True))
-
-    modelling = np.clip(0.55 * (level - nearby(level[:, None], 0.16)[:, 0]), -0.14, 0.14)
-    beside = nearby(colours, 0.2)
-    alike = np.clip(1.5 - np.linalg.norm(colours - beside, axis=1) / 45, 0, 1) * ~within
-    alike *= np.exp(-distance.min(axis=1) / 0.6**2)
-    lighter = np.average(level - np.log(beside.mean(axis=1) + 40), weights=alike * area + 1e-9) > 0
-    away = 0.25 if lighter and np.average(level, weights=alike * area + 1e-9) < 5 else -0.25
-    apart = away * alike
-    if not face.any():
-        apart += _backlight(
-            colours.mean(axis=1), nearby(colours, 0.04).mean(axis=1), area * ~within
-        )
-        around = np.exp(nearby(np.log(colours.max(axis=1, keepdims=True) + 8), 0.1)[:, 0])
-        modelling += _lift(colours, place, area * ~within, around)
-    return np.asarray(np.exp(np.where(within, modelling * plain, apart)))[:, None]
-
-
-def _backlight(own: Floats, beside: Floats, ground: Floats) -> Floats:
-    """The logarithm of a gain for dark ground, if the subject `beside` much of it is as dark."""
-    dark = np.clip((120 - own) / 50, 0, 1)
-    lost = np.clip(2 - (beside + 10) / (own + 10), 0, 1) * dark
-    share = np.average(lost, weights=ground + 1e-9)
-    lacking = np.clip(np.log(125 / (own + 5)), 0, 1.2)  # Shadows gain most, and so vanish.
-    near = np.clip((150 - beside) / 60, 0.2, 1)
-    return np.asarray(np.clip(8 * share - 2.6, 0, 1) * lacking * near)
-
-
-def _lift(colours: Floats, place: Floats, ground: Floats, around: Floats) -> Floats:
-    """The logarithm of a gain. Seams vanish in dark glass, most of all against a dark ground.
-
-    Black stays nearly black. `ground` is each piece's area of that, and `around` the brightness of
-    the subject near it.
-    """
-    behind = np.flatnonzero(ground)[:: 1 + len(ground) // 400]
-    weights = np.sqrt(ground[behind]) / (np.abs(place[:, None] - place[behind]) ** 2 + 0.15**2) ** 3
-    backdrop = weights @ colours[behind].mean(axis=1) / (weights.sum(axis=1) + 1e-9)
-    brightest = colours.max(axis=1)
-    lacking = np.clip(np.log(170 / np.sqrt(around * (brightest + 8))), 0, 1.3)
-    coloured = np.clip(4 * np.ptp(colours, axis=1) / (brightest + 20) - 0.5, 0, 1)
-    return np.asarray(lacking * np.clip((140 - backdrop) / 55, 0.4, 1) * (0.2 + 0.5 * coloured))
 
 
 def _squared(differences: Floats) -> Floats:

@@ -25,6 +25,7 @@ from inkglass.glass.design.network import OUTSIDE, SPACING, Chain, Network, trac
 from inkglass.glass.design.outlines import Rim, outline_of, pixels_within
 from inkglass.glass.design.painting import paint_panel
 from inkglass.glass.design.planning import Plan, Planner
+from inkglass.glass.design.retouching import with_snouts
 from inkglass.glass.design.rules import limit_scale, working_rules
 from inkglass.glass.design.scene import Scene
 from inkglass.glass.design.settings import DesignSettings
@@ -45,6 +46,8 @@ def draw_as_a_designer(canvas: Canvas, settings: DesignSettings, seed: int) -> C
         count = max(1, min(count - len(mitres), int(field.area / 300)))
 
     scene = study(canvas, settings)
+    if not settings.paint:
+        scene = with_snouts(scene, canvas.pixels(1))
     flow = find_flow(scene, canvas, settings.background, seed)
     planner = Planner(scene, canvas, pixels_within(field, canvas), settings)
     network, plan, sound = _draft(

@@ -61,7 +61,9 @@ def paint_markings(
     if not kiln:
         return Brushwork(trace, [])
     strength = patch.sample(shaded)
-    passed = np.clip((light - 20) / (glass - 20) + 0.04, 0.01, 1) ** (2.6 * strength)
+    passed = np.clip((combed(grey, *flow, (1,)) - 20) / (glass - 20) + 0.04, 0.01, 1) ** (
+        2.6 * strength
+    )
     passed *= 1 - 1.2 * np.clip(valley - 0.04, 0, 0.3) * strength
     return Brushwork(trace, [patch.wash(np.minimum(1 - passed, 0.9), _SHADE_COLOUR)])
 

@@ -11,7 +11,6 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 from shapely import Polygon
 
 from inkglass.arrays import Ints, Mask
@@ -25,10 +24,10 @@ from inkglass.glass.design.likeness import paint_likeness
 from inkglass.glass.design.markings import paint_ink, paint_markings, paint_tips
 from inkglass.glass.design.regions import means
 from inkglass.glass.design.scene import Scene
+from inkglass.glass.design.snouts import has_room_for_glass, overlays_of
 from inkglass.glass.panel import Box, Paint, Panel
 
 _SMALLEST_SPOT_MM = 1.6
-_LARGEST_DRAWN_SPAN_MM = 70.0
 _THINNEST_OVERLAY_MM = 1.2
 
 
@@ -44,7 +43,10 @@ def paint_panel(
         if number in of_face
     ]
     work += [_paint_spot(easel, spot) for spot in scene.spots]
-    work += [_paint_muzzle(easel, muzzle, labels >= 0, kiln) for muzzle in scene.pets.muzzles]
+    work += [
+        _paint_muzzle(easel, muzzle, labels >= 0, canvas.pixels(1), kiln)
+        for muzzle in scene.pets.muzzles
+    ]
     bare = np.append(border | (of_face > 0), True)[labels]
     if scene.ink is not None:
         work.append(paint_ink(easel, labels, scene.ink & ~bare, kiln))
@@ -115,36 +117,18 @@ def _with_work(paint: Paint, work: Sequence[Brushwork], kiln: bool) -> Paint:
     return replace(paint, overlays=polygons_of(paint.overlays | bold.simplify(0.05)))
 
 
-def _paint_muzzle(easel: Easel, muzzle: Muzzle, glazed: Mask, kiln: bool) -> Brushwork:
+def _paint_muzzle(
+    easel: Easel, muzzle: Muzzle, glazed: Mask, length: float, kiln: bool
+) -> Brushwork:
     """Only the trace. Traced shapes make poor overlays, so a small face gets drawn ones instead."""
     within = (muzzle.distances(glazed.shape) < 1.1) & glazed
     if not within.any():
         return Brushwork([], [])
     mm = easel.size_mm[0] / easel.size[0]
-    if kiln or abs(muzzle.span) * mm > _LARGEST_DRAWN_SPAN_MM:
+    if kiln or muzzle.eye_pieces(length):
         return Brushwork(paint_likeness(easel, within, muzzle.face, kiln).trace, [])
-
-    def shape(centre: complex, outline: Sequence[complex] | NDArray[np.complex128]) -> Polygon:
-        points = mm * (centre + muzzle.span * np.asarray(outline))
-        return Polygon(np.column_stack([points.real, points.imag]))
-
-    turn = np.exp(2j * np.pi * np.arange(32) / 32)
-    almond = 1.2 * turn.real + 0.9j * turn.imag * (0.55 + 0.45 * np.abs(turn.imag))
-    size = np.clip(max(eye.radius for eye in muzzle.eyes) / abs(muzzle.span), 0.12, 0.17)
-    eyes = [
-        shape(eye.place, size * almond * np.exp(tilt))
-        - shape(eye.place, size * (0.27 * turn - 0.25 - 0.25j))
-        for eye, tilt in zip(muzzle.eyes, (0.2j, -0.2j), strict=True)
-    ]
-    nose = shape(muzzle.nose, [-0.1 - 0.06j, 0.1 - 0.06j, 0.06j]).buffer(
-        0.025 * abs(muzzle.span) * mm
-    )
-    lip = 0.12 * np.exp(1j * np.linspace(-0.3, 2.3, 12))
-    lip = np.concatenate([lip, 0.9 * lip[::-1]]) - 0.115 + 0.09j
-    lips = [
-        shape(muzzle.nose, side).buffer(_THINNEST_OVERLAY_MM / 4) for side in (lip, -lip.conj())
-    ]
-    return Brushwork(list(polygons_of([*eyes, nose, *lips]).geoms), [])
+    overlays = overlays_of(muzzle, has_room_for_glass(muzzle, length), mm, _THINNEST_OVERLAY_MM)
+    return Brushwork(list(polygons_of(overlays).geoms), [])
 
 
 def _paint_spokes(easel: Easel, disc: Spot) -> Brushwork:

@@ -146,7 +146,7 @@ class Planner:
         return np.asarray(np.where(round_face, 1e5 * np.minimum(area[a], area[b]) ** 2, worth))
 
     def _glow(self, labels: Ints, mean: Floats) -> Mask:
-        """The smooth, bright regions of the subject that fade into its ground, as light on water does."""
+        """The subject's smooth, bright regions that fade into its ground, like light on water."""
         borders = Borders.of(labels + 1, self._logs)
         faint = (borders.strength < _FAINT * borders.length) & (borders.first > 0)
         faint &= borders.length > self.canvas.pixels(15)

@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from inkglass.arrays import Bytes, Floats, Mask
+from inkglass.glass.design import snouts
 from inkglass.glass.design.contours import unshaded
 from inkglass.glass.design.details import seat, without_markings
 from inkglass.glass.design.regions import connected
@@ -13,6 +15,7 @@ from inkglass.glass.design.scene import DRAWN_EDGE, Scene
 from inkglass.glass.design.segmentation import to_luv
 from inkglass.glass.design.sun import GLOW_COLOUR, SUN_COLOUR
 
+_IRIS = np.array([185, 165, 65])  # Gold suits a cat or a dog.
 _SEAT = 4.0  # design lengths of glass left round a spot
 
 
@@ -43,6 +46,26 @@ def with_rosette(scene: Scene, rosette: Rosette) -> Scene:
     for echo in rosette.echoes:
         bare = _with_shapes(bare, echo.covers(shape), 0.9 * light)
     return replace(_with_shapes(bare, hub, middle), rosette=rosette)
+
+
+def with_snouts(scene: Scene, length: float) -> Scene:
+    """Faces in glass for the small pets whose features would otherwise be painted."""
+    for muzzle in scene.pets.muzzles:
+        face = muzzle.features(scene.subject.shape) & scene.pets.unbroken
+        if not face.any() or not snouts.has_room_for_glass(muzzle, length):
+            continue
+        fur, edges = np.median(scene.photo[face], axis=0), scene.edges
+        shapes = [
+            (snouts.bridge_of(muzzle), 0.8 * fur + 55),
+            (snouts.pads_of(muzzle), 0.6 * fur + 105),
+        ]
+        scene = replace(scene, unbroken=scene.unbroken & ~face)
+        for outline, colour in shapes + [(eye, _IRIS) for eye in snouts.eyes_of(muzzle)]:
+            corners = np.rint(outline.view(float).reshape(-1, 2) - 0.5).astype(np.int32)
+            shape = cv2.fillPoly(np.zeros(face.shape, np.uint8), [corners], 1) > 0
+            edges = cv2.polylines(edges * ~shape, [corners], True, float(DRAWN_EDGE))
+            scene = replace(_with_shapes(scene, shape, colour), edges=edges)
+    return scene
 
 
 def _with_shapes(scene: Scene, shapes: Mask, colour: Floats) -> Scene:
