@@ -9,7 +9,7 @@ from inkglass.glass.design.emphasis import emphasis
 from inkglass.glass.design.regions import means, totals
 from inkglass.glass.design.scene import Scene
 
-_STRAY = 45.0  # sRGB levels
+_STRAY, _SAME = 45.0, 26.0  # sRGB levels
 
 
 def colours_to_match(
@@ -31,10 +31,13 @@ def colours_to_match(
         sums = totals(theirs, np.dstack([weights, some * weights[..., None]]))
         main[: len(sums)] = sums[:, 2:] / (sums[:, 1:2] + 1e-30)
         weights = 1 / (1 + _squared(some - main[theirs]) / _STRAY**2) ** 2
+    if scene.ink is not None:
+        main = _in_few_colours(main, np.bincount(theirs.ravel(), minlength=len(main)))
     if border.any():
         main[1:][border] = _frame_colour(main[1:][~border])
     flat = main.take(owner, axis=0)
     stray = (_squared(pixels - flat) > (1.4 * _STRAY) ** 2) | np.append(False, border)[owner]
+    stray |= scene.ink is not None
     stray &= np.append(True, of_face == 0)[owner]
     pixels[stray] = flat[stray]
     for number in np.unique(of_face[of_face > 0]):  # One face, one glass, as light as its lights.
@@ -67,6 +70,16 @@ def _each(owner: Ints, values: Floats, count: int) -> Floats:
     """(count, C) means, with 0 for a piece too small to own a pixel."""
     found = means(owner, values)
     return np.pad(found, ((0, count - len(found)), (0, 0)))
+
+
+def _in_few_colours(colours: Floats, areas: Ints) -> Floats:
+    """Each piece takes the colour of the largest that is nearly like it, so flat art stays flat."""
+    colours, free = colours.copy(), np.arange(len(colours)) > 0
+    while free.any():
+        leader = colours[np.where(free, areas, -1).argmax()]
+        alike = free & (np.linalg.norm(colours - leader, axis=1) < _SAME)
+        colours[alike], free = leader, free & ~alike
+    return colours
 
 
 def _true_blacks(colours: Floats, tint: Floats, owner: Ints, subject: Mask) -> Floats:

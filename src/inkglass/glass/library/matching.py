@@ -182,7 +182,8 @@ def choose_glass(
             continue
         # Mottles pass for leaves and earth, but look like snow in a sky and a rash on a subject.
         spottiness = np.clip(colour[0] / 5 - 12, 0, 4) + 2 * subject[members].any()
-        handicap = settings.luminosity * (dullness + spottiness * library.spotted)
+        handicap = settings.luminosity * dullness
+        handicap += min(1, 3 * settings.luminosity) * spottiness * library.spotted
         if settings.colors is not None:
             alike, picked = (
                 subject == subject[members[share.argmax()]],
