@@ -25,6 +25,21 @@ def blobs(seed, size=(320, 240), count=14):
     return np.clip(picture + random.normal(0, 4, picture.shape), 0, 255).astype(np.uint8)
 
 
+def grainy(picture, amount=3):
+    grain = np.random.default_rng(0).normal(0, amount, (*picture.shape[:2], 1))
+    return np.clip(picture + grain, 0, 255).astype(np.uint8)
+
+
+def meadow(*beetles, radius=36):
+    """Sharp, banded discs on a blur, in 1200 by 750 pixels."""
+    blur = np.random.default_rng(1).normal((90, 150, 70), 6, (5, 8, 3))
+    picture = cv2.resize(blur, (1200, 750), interpolation=cv2.INTER_CUBIC)
+    for centre in beetles:
+        for band, colour in enumerate([(230, 70, 30), (250, 240, 220), (30, 30, 40)]):
+            cv2.circle(picture, centre, radius * (3 - band) // 3, colour, cv2.FILLED)
+    return grainy(picture, 1.5)
+
+
 def piece_at(panel, x_mm, y_mm):
     return next(p for p in panel.pieces if p.polygon.intersects(shapely.Point(x_mm, y_mm)))
 

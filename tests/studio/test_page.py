@@ -9,6 +9,7 @@ import shutil
 
 import numpy as np
 import pytest
+from design_checks import meadow
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 from sample_panel import grid_panel
@@ -151,6 +152,19 @@ def test_a_portrait_from_drop_to_download_beside_a_second_tab(tab, inputs, tmp_p
     assert (shown == np.array(Image.open(inputs / path.name))).all()
     choose(page, "Plot")
     page.wait_for_selector("[data-shows=plot]")
+
+
+def test_a_close_up_shows_on_the_photo_and_can_be_undone(tab, tmp_path):
+    Image.fromarray(meadow((800, 300))).save(tmp_path / "meadow.png")
+    page = tab()
+    drop(page, tmp_path / "meadow.png")
+    expect(page.get_by_text("closed in on a small subject")).to_be_visible()
+    choose(page, "Crop")
+    outside = page.locator(".photo .outside")
+    expect(outside).to_have_attribute("d", re.compile(r"ZM0\.[456]"))
+    press(page, "Whole photo")
+    expect(outside).to_have_attribute("d", re.compile("ZM0 0H1V1"))
+    expect(page.locator(".summary")).to_contain_text(re.compile("500 . 31[23] mm"))
 
 
 def test_a_window_from_drop_to_download(tab, inputs, tmp_path, monkeypatch):

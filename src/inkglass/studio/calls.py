@@ -201,7 +201,7 @@ class Studio:
         return windows.light(self._work(work), trial, size)
 
     @_call
-    def photos(self, work: str) -> dict[str, bytes | None]:
+    def photos(self, work: str) -> dict[str, Any]:
         return windows.photos(self._work(work))
 
     @_call

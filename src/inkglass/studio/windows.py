@@ -119,7 +119,7 @@ def picture_of(work: Work, size: int) -> Image.Image:
 
 
 def photos(work: Work) -> dict[str, Any]:
-    """The part of the photo that the panel covers, the whole of it, and what has been brushed."""
+    """The panel's part of the photo and its box, the whole photo, and what has been brushed."""
     step, panel = work.step, panels.panel_of(work)
     part = panel.photo
     whole = panels.photo_of(work.folder / work.record.source) if step.design else part

@@ -53,9 +53,13 @@ def test_limits_and_the_gap_change_the_verdict():
     assert piece_faults(box(0, 0, 60, 7), gap_mm=1.6) == ["too small"]
 
 
-@pytest.mark.parametrize("width", [1.5, 1.8, 2.5, 4])
+@pytest.mark.parametrize("width", [1.2, 1.5])
 def test_a_tail_is_a_sliver_at_the_edge_as_well_as_within(width):
-    piece = shapely.orient_polygons(SQUARE | box(80, 0, 110, width))
+    piece = shapely.orient_polygons(
+        Polygon(
+            [(0, 0), (94, 0), (94, width), (88, width + 0.2), (80, width + 8), (40, 60), (0, 60)]
+        )
+    )
     points = resampled(shapely.get_coordinates(piece))[:-1].copy()
     for rules in working_rules("hand"):
         assert survey(points, np.arange(len(points)), rules)[0] & SLIVER

@@ -42,6 +42,13 @@ def test_flat_art_keeps_its_shapes_and_colours():
         assert all(np.argmax(piece.glass.colour) == channel for piece in within)
 
 
+def test_spare_pieces_go_to_the_paper_and_not_the_drawn_shapes():
+    panel = design_panel(quartered_ring((255, 255, 255))[0], pieces=40, width="320mm")
+    ring = shapely.Point(160, 120).buffer(95)
+    drawn = sum(ring.contains(piece.polygon.representative_point()) for piece in panel.pieces)
+    assert len(panel.pieces) >= 34 and drawn < 0.4 * len(panel.pieces)
+
+
 def snowman():
     """Two discs, 200 by 350 pixels together, with a long whisker, on transparency."""
     picture = np.zeros((500, 500, 4), np.uint8)

@@ -10,6 +10,7 @@ from inkglass.faces import Face, find_faces
 from inkglass.glass.design import portraits
 from inkglass.glass.design.canvas import Marks, lay_out
 from inkglass.glass.design.painting import paint_face
+from inkglass.glass.design.segmentation import to_luv
 from inkglass.glass.design.settings import DesignSettings
 from inkglass.glass.design.studying import study
 
@@ -69,6 +70,24 @@ def test_a_button_below_a_face_is_not_taken_for_an_eye():
     settings = DesignSettings(width="300mm")
     scene = study(lay_out(photo, settings, Marks()), settings)
     assert len(scene.faces) == 1 and not scene.spots
+
+
+def test_a_straw_hat_is_no_part_of_the_face():
+    photo = np.full((300, 260, 3), (40, 90, 60), np.uint8)
+    cv2.ellipse(photo, ((130, 150), (150, 200), 0), (200, 140, 110), cv2.FILLED)
+    photo[:60], photo[60:66] = (210, 160, 125), 20
+    mask = portraits.face_mask(to_luv(photo), Face(50, 86, 160, 160, 1))
+    assert mask[72:240, 130].all() and not mask[:58].any()
+
+
+def test_an_unpainted_small_pet_has_glass_eyes_with_overlays_for_pupils():
+    panel = design_panel(data.chelsea(), pieces=40, width="150mm", paint=False)
+    assert_sound(panel)
+    for x, y in np.multiply(CAT_PUPILS, 150 / 451):
+        eye = piece_at(panel, x, y)
+        red, green, blue = eye.glass.colour
+        assert eye.polygon.area < 500 and min(red, green) > blue + 60
+        assert 0.1 < panel.paint.overlays.intersection(eye.polygon).area / eye.polygon.area < 0.4
 
 
 def test_overlays_are_wide_enough_to_cut_from_copper():

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 import shapely
-from design_checks import assert_sound, piece_at, seams_of
+from design_checks import assert_sound, grainy, meadow, piece_at, seams_of
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import ndimage
@@ -15,27 +15,12 @@ from inkglass.glass.design.canvas import Marks, lay_out
 from inkglass.glass.design.closeup import close_up
 from inkglass.glass.design.contours import basins, outlined
 from inkglass.glass.design.details import is_pattern, spot_candidates
+from inkglass.glass.design.planning import Planner
 from inkglass.glass.design.segmentation import to_luv
 from inkglass.glass.design.settings import DesignSettings
 from inkglass.glass.design.studying import study
 
 WHOLE = (0, 0, 1, 1)
-LAYERS = (230, 70, 30), (250, 240, 220), (30, 30, 40)
-
-
-def grainy(picture, amount=3):
-    grain = np.random.default_rng(0).normal(0, amount, (*picture.shape[:2], 1))
-    return np.clip(picture + grain, 0, 255).astype(np.uint8)
-
-
-def meadow(*beetles, radius=36):
-    """Sharp, banded discs on a blur, in 1200 by 750 pixels."""
-    blur = np.random.default_rng(1).normal((90, 150, 70), 6, (5, 8, 3))
-    picture = cv2.resize(blur, (1200, 750), interpolation=cv2.INTER_CUBIC)
-    for centre in beetles:
-        for band, colour in enumerate(LAYERS):
-            cv2.circle(picture, centre, radius * (3 - band) // 3, colour, cv2.FILLED)
-    return grainy(picture, 1.5)
 
 
 def shown(picture, marks=None, **settings):
@@ -124,6 +109,19 @@ def test_a_dark_subject_stands_out_from_a_ground_that_is_as_dark():
     panel = design_panel(picture, pieces=20, width="320mm")
     subject, ground = (np.mean(piece_at(panel, x, 120).glass.colour) for x in (160, 20))
     assert ground > subject + 25
+
+
+def test_a_glow_on_water_is_drawn_as_background():
+    glow = np.exp(-(((np.arange(640) - 320) / 150) ** 2))[:, None]
+    picture = np.full((480, 640, 3), (70, 110, 160), float)
+    picture[170:310] += glow * (185, 110, -20)
+    picture[150:170] = picture[310:330] = 30
+    settings = DesignSettings(width="320mm")
+    canvas = lay_out(grainy(picture), settings, Marks())
+    scene = study(canvas, settings)
+    plan = Planner(scene, canvas, np.ones(scene.subject.shape, bool), settings).plan(20, 4)
+    middle = tuple(side // 2 for side in scene.subject.shape)
+    assert scene.subject[middle] and plan.calm[plan.labels[middle]]
 
 
 def test_a_seed_head_becomes_a_hub_and_spokes():

@@ -37,7 +37,7 @@ def lone_subject(photo: Bytes) -> Box | None:
     if striking.max() < _ORDINARY:
         return None
     _, parts, boxes, _ = cv2.connectedComponentsWithStats(_shapes(striking / striking.max()))
-    part = parts.flat[striking.argmax()]
+    part = int(parts.flat[striking.argmax()])
     corner, size = boxes[part, :4].reshape(2, 2) / striking.shape[::-1]
     subject = as_box(np.array([corner, corner + size]))
 
@@ -77,7 +77,8 @@ def _shapes(striking: Floats) -> Bytes:
     faint = (striking > 0.06).astype(np.uint8)
     outlines, _ = cv2.findContours(faint, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     cv2.drawContours(faint, outlines, -1, 1, cv2.FILLED)
-    return np.asarray(cv2.morphologyEx(faint, cv2.MORPH_OPEN, disc(3)) | (striking > 0.2), np.uint8)
+    broad = cv2.morphologyEx(faint, cv2.MORPH_OPEN, disc(3)) > 0
+    return np.asarray(broad | (striking > 0.2), np.uint8)
 
 
 def _novelty(luv: Floats, focus: Floats) -> Floats:

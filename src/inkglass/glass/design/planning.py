@@ -152,13 +152,13 @@ class Planner:
         faint &= borders.length > self.canvas.pixels(15)
         one, other = borders.first[faint] - 1, borders.second[faint] - 1
         ground = mean[:, _SUBJECT] < 0.35
-        smooth = (mean[:, _EDGES] < 2.5) & (mean[:, _COLOUR][:, 0] > 75)
+        smooth = mean[:, _EDGES] < 2.5
         smooth &= mean[:, _IMPORTANCE] < 2  # unless the user asked for detail there
         faded = ground.copy()
-        for _ in range(2):
+        for _ in range(3):
             reached = np.concatenate([one[faded[other]], other[faded[one]]])
             faded[reached] |= smooth[reached]
-        return np.asarray(faded & ~ground)
+        return np.asarray(faded & ~ground & (mean[:, _COLOUR][:, 0] > 75))
 
     def _described(self, labels: Ints) -> Plan:
         sums = totals(labels + 1, self._layers)[1:]

@@ -63,7 +63,8 @@ def with_snouts(scene: Scene, length: float) -> Scene:
         for outline, colour in shapes + [(eye, _IRIS) for eye in snouts.eyes_of(muzzle)]:
             corners = np.rint(outline.view(float).reshape(-1, 2) - 0.5).astype(np.int32)
             shape = cv2.fillPoly(np.zeros(face.shape, np.uint8), [corners], 1) > 0
-            edges = cv2.polylines(edges * ~shape, [corners], True, float(DRAWN_EDGE))
+            edges = edges * ~shape
+            cv2.polylines(edges, [corners], True, float(DRAWN_EDGE))
             scene = replace(_with_shapes(scene, shape, colour), edges=edges)
     return scene
 

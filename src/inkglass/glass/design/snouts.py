@@ -6,9 +6,8 @@ Outlines are complex, in working pixels, and their sizes are in spans between th
 """
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
-from shapely import Polygon
+from shapely import Geometry, LineString, Polygon
 
 from inkglass.glass.design.animals import Muzzle
 
@@ -44,19 +43,20 @@ def bridge_of(muzzle: Muzzle) -> Outline:
 
 
 def pads_of(muzzle: Muzzle) -> Outline:
-    return muzzle.nose + muzzle.span * (0.11j + 0.44 * _TURN.real + 0.3j * _TURN.imag)
+    return np.asarray(muzzle.nose + muzzle.span * (0.11j + 0.44 * _TURN.real + 0.3j * _TURN.imag))
 
 
-def overlays_of(muzzle: Muzzle, glass_eyes: bool, mm: float, thinnest_mm: float) -> list[Polygon]:
+def overlays_of(muzzle: Muzzle, glass_eyes: bool, mm: float, thinnest_mm: float) -> list[Geometry]:
     """In millimetres, of which a working pixel is `mm`."""
 
     def polygon(outline: Outline) -> Polygon:
         return Polygon(mm * np.column_stack([outline.real, outline.imag]))
 
-    def stroke(line: Outline) -> Polygon:
+    def stroke(line: Outline) -> Geometry:
         points = mm * (muzzle.nose + muzzle.span * line)
-        return shapely.linestrings(points.real, points.imag).buffer(0.4 * thinnest_mm)
+        return LineString(np.column_stack([points.real, points.imag])).buffer(0.4 * thinnest_mm)
 
+    eyes: list[Geometry]
     if glass_eyes:
         pupil = muzzle.span * (0.08 * _TURN.real + 0.11j * _TURN.imag)
         eyes = [polygon(eye.place + pupil) for eye in muzzle.eyes]

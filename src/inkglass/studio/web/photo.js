@@ -18,15 +18,15 @@ export function photoPane(work, brush) {
   const sheet = html("div", { class: "sheet" }, picture, Object.values(masks), marks);
   const node = html("div", { class: "pane photo", tabindex: 0, role: "application", "aria-label": "Photo: arrow keys move the cross, Space begins and ends a drag" }, sheet);
   let tool;
-  let brushed = {};
+  let shown = {};
 
   const showCrop = ([left, top, right, bottom]) => outside.setAttribute("d", `M0 0H1V1H0ZM${left} ${top}H${right}V${bottom}H${left}Z`);
   function follow() {
     const crop = work.value("design.crop");
-    showCrop(crop ? parsed(crop) : (brushed.box ?? [0, 0, 1, 1]));
+    showCrop(crop ? parsed(crop) : (shown.box ?? [0, 0, 1, 1]));
     faces.setAttribute("d", work.value("design.face").map(parsed).map(ovalPath).join(""));
     for (const path of [trace, stroke]) path.removeAttribute("d");
-    for (const name of MASKS) masks[name].hidden = tool !== name || !brushed[name];
+    for (const name of MASKS) masks[name].hidden = tool !== name || !shown[name];
   }
 
   function boxing(start, preview, update) {
@@ -74,7 +74,7 @@ export function photoPane(work, brush) {
     },
     async show(photos) {
       await Promise.all([[picture, photos.whole], ...MASKS.map((name) => [masks[name], photos[name]])].map(([canvas, bytes]) => bytes && paintBytes(canvas, bytes)));
-      brushed = photos;
+      shown = photos;
       sheet.style.setProperty("--aspect", picture.width / picture.height);
       marks.setAttribute("viewBox", `0 0 ${picture.width} ${picture.height}`);
       marks.firstChild.setAttribute("transform", `scale(${picture.width} ${picture.height})`);
