@@ -112,9 +112,9 @@ def test_a_dark_subject_stands_out_from_a_ground_that_is_as_dark():
 
 
 def test_a_glow_on_water_is_drawn_as_background():
-    glow = np.exp(-(((np.arange(640) - 320) / 150) ** 2))[:, None]
+    glow = np.exp(-(((np.arange(640) - 320) / 200) ** 2))[:, None]
     picture = np.full((480, 640, 3), (70, 110, 160), float)
-    picture[170:310] += glow * (185, 110, -20)
+    picture[170:310] += glow * (160, 110, 20)
     picture[150:170] = picture[310:330] = 30
     settings = DesignSettings(width="320mm")
     canvas = lay_out(grainy(picture), settings, Marks())

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from inkglass.arrays import Bytes, Floats, Ints, Mask
 
 _MOST_EYES, _MOST_RIVALS = 3, 6
-_CLEAR = 1.3  # a score
+_CLEAR, _SURE = 1.3, 2.5  # scores
 _SAMPLES = 8  # in a radius
 _LEAST_STEP = 1.0  # in the square root of lightness
 _RING = np.exp(2j * np.pi * np.arange(16) / 16)
@@ -141,24 +141,34 @@ def _as_disc(spot: Spot, lightness: Floats) -> Spot | None:
 
 
 def find_eyes(
-    candidates: list[Spot], lightness: Floats, interest: Floats, largest: float, only_glinting: bool
+    candidates: list[Spot],
+    lightness: Floats,
+    interest: Floats,
+    largest: float,
+    only_glinting: bool,
+    close_up: bool,
 ) -> tuple[Spot, ...]:
     """The few clearest discs where `interest` is above 0. A head in profile shows one eye, so they
     are far apart."""
-    subject = interest > 0
+    subject, side = interest > 0, np.sqrt(lightness.size)
     _, top, _, height = cv2.boundingRect(subject.view(np.uint8))
     # An eye in dark fur is faint, but it is where a head would be.
     head = top + height // 4
     interest = np.vstack([subject[:head], interest[head:]])
     likely = telling([spot for spot in candidates if spot.radius <= largest], interest, 1.8, 10)
-    discs = filter(None, (_as_disc(spot, lightness) for spot in likely))
+    discs = list(filter(None, (_as_disc(spot, lightness) for spot in likely)))
+    # In a close-up an eye is larger, and nearer the outline. Its highlight must vouch for it.
+    large = [spot for spot in candidates if 0.6 * largest < spot.radius < 0.025 * side]
+    for spot in telling(large, interest, 1.1, 2) if close_up else ():
+        if (disc := _as_disc(spot, lightness)) and disc.glint is not None and disc.score > _SURE:
+            discs.append(disc)
     eyes: list[Spot] = []
     for disc in sorted(discs, key=lambda disc: -disc.score):
         if only_glinting and disc.glint is None:
             continue
         least = 0.5 if disc.y < head else _CLEAR
         clear = disc.score > max(least, 0.3 * eyes[0].score if eyes else 0)
-        apart = all(abs(disc.place - eye.place) > 0.15 * np.sqrt(lightness.size) for eye in eyes)
+        apart = all(abs(disc.place - eye.place) > 0.15 * side for eye in eyes)
         if clear and apart and not is_pattern(disc, candidates, subject, _MOST_RIVALS):
             # Much of a large, faint disc is the dark fur round the eye.
             radius = min(disc.radius, max(0.6 * disc.radius, 0.4 * largest))

@@ -100,8 +100,9 @@ def paint_ink(easel: Easel, labels: Ints, ink: Mask, kiln: bool) -> Brushwork:
     per_mm = easel.size[0] / easel.size_mm[0]
     grey, pieces = patch.lab[..., 0], patch.sample(labels + 1).astype(np.int32)
     lines = patch.sample(ink) > 0
-    glass = means(pieces, np.dstack([grey * ~lines, ~lines]))
-    lines |= (grey < 18) & (glass[:, 0] > 28 * glass[:, 1])[pieces] & (pieces > 0) & kiln
+    lit, dark = means(pieces, np.dstack([(grey > 28) & ~lines, (grey <= 28) & ~lines])).T
+    lines |= (grey < 18) & (pieces > 0) & kiln
+    lines &= (lit >= dark)[pieces]  # On dark glass, paint is only a blot.
     seams = _seams(pieces).view(np.uint8)
     off_seams = cv2.distanceTransform(1 - seams, cv2.DIST_L2, 3) > _STRAY_MM * per_mm
     bold = cv2.morphologyEx(lines.view(np.uint8), cv2.MORPH_OPEN, disc(_BOLD_MM / 2 * per_mm)) > 0

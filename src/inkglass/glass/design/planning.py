@@ -14,7 +14,7 @@ import numpy as np
 from inkglass.arrays import Floats, Ints, Mask
 from inkglass.glass.design.canvas import Canvas
 from inkglass.glass.design.merging import merge_down
-from inkglass.glass.design.regions import Borders, absorb_small, connected, totals
+from inkglass.glass.design.regions import Borders, absorb_small, connected, means, totals
 from inkglass.glass.design.scene import Scene
 from inkglass.glass.design.settings import DesignSettings
 from inkglass.glass.design.tidying import clipped, relaxed, without_threads
@@ -152,7 +152,7 @@ class Planner:
         faint &= borders.length > self.canvas.pixels(15)
         one, other = borders.first[faint] - 1, borders.second[faint] - 1
         ground = mean[:, _SUBJECT] < 0.35
-        smooth = mean[:, _EDGES] < 2.5
+        smooth = means(labels + 1, self._logs)[1:, 0] < _FAINT
         smooth &= mean[:, _IMPORTANCE] < 2  # unless the user asked for detail there
         faded = ground.copy()
         for _ in range(3):

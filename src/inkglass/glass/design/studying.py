@@ -157,7 +157,14 @@ def _study_photo(canvas: Canvas, settings: DesignSettings) -> Scene:
         off_faces = cv2.dilate((pieces > 0).view(np.uint8), np.ones((15, 15))) == 0
         interest = prominence * (subject & off_faces)
         # Beside a person, a dark disc with no highlight is a button or a gap, not an eye.
-        spots = find_eyes(candidates, luv[..., 0], interest, _LARGEST_SPOT * length, bool(faces))
+        spots = find_eyes(
+            candidates,
+            luv[..., 0],
+            interest,
+            _LARGEST_SPOT * length,
+            bool(faces),
+            bool(canvas.lone),
+        )
     scene = Scene(
         canvas.photo,
         colours,
