@@ -37,6 +37,8 @@ LONG = HOLE << 1
 NEAR_ENOUGH = 0.89  # of the count
 _CORNER = np.radians(33)
 _MOST_ROUNDS = 14
+_RELIEF = Aim(flow=0.9, contrast=1.5, balance=0.2, shortness=0.022)
+_RELIEF_IN_DRAWING = Aim(flow=0.0, contrast=1.5, balance=0.2, shortness=0.06, running_on=0.2)
 # For dividing a piece. Their shortness is for a piece of size 1.
 _ACROSS_GROUND = Aim(flow=2.0, contrast=0.5, balance=1.0, shortness=0.4, running_on=0.3)
 _ACROSS_SUBJECT = Aim(flow=1.7, contrast=4.0, balance=0.8, shortness=0.3, running_on=0.3)
@@ -301,7 +303,7 @@ class Glazier:
         flags = np.concatenate([flags, np.zeros(len(reflex) - len(flags), int)])
         corners = (reflex > (0.2 if eased else _CORNER)) & ((flags & TIGHT > 0) | (len(rings) > 1))
         needs = 1.6 * corners + 0.8 * (flags & BAY > 0) + np.clip(reflex, 0, 0.3)
-        aim = Aim(0.9, 1.5, 0.2, 0.022)
+        aim = _RELIEF_IN_DRAWING if self.plan.drawn else _RELIEF
         index = np.arange(len(flags))
         if len(rings) > 1:
             return self._cut(face, aim, needs, index >= len(rings[0]), index < len(rings[0]))
