@@ -183,7 +183,7 @@ def _score(
             _wrapped(ports[b, _WISH] - chord - math.pi),
         )
         firm_a, firm_b = ports[a, _STIFFNESS], ports[b, _STIFFNESS]
-        most = min(0.7, length / 45)
+        most = min(0.7 if ground.bow else 0.1, length / 45)
         # An arc has opposite angles at its ends; the part that would make an S is mostly refused.
         twist = (wish_a + wish_b) * (0.75 if length < 70 else 0.3) / (firm_a + firm_b)
         lean_a = _allowed(ports, a, chord, min(max(wish_a - twist * firm_b, -most), most))

@@ -61,8 +61,13 @@ def find_flow(scene: Scene, canvas: Canvas, style: str, seed: int) -> Flow:
 
     hinge_length = _HINGE_SHARE * float(canvas.size.min())
     own = Ground(np.dstack([smooth[..., :2] / size, dx, dy]).astype("f4"), _CELL, hinge_length)
+    bow = own.bow if style == "flowing" else 0.0
+    if (
+        scene.ink is not None
+    ):  # A straight seam does not pass for a crack, or for the artist's line.
+        own = own._replace(bow=0.0)
     cells = np.dstack([np.cos(angles), np.sin(angles), dx, dy]).astype("f4")
-    designed = Ground(cells, _CELL, hinge_length, own.bow if style == "flowing" else 0.0)
+    designed = Ground(cells, _CELL, hinge_length, bow)
     return Flow(background, (own, designed), _obstacles(scene, canvas))
 
 
