@@ -127,11 +127,8 @@ def test_a_glow_on_water_is_drawn_as_background():
 def test_a_seed_head_becomes_a_hub_and_spokes():
     radii = np.hypot(*(np.indices((480, 640)) - np.array([240, 300])[:, None, None]))[..., None]
     down = np.clip((150 - radii) / 12, 0, 1)
-    picture = np.where(radii < 38, (140, 100, 50), (215, 210, 195)) * down + (1 - down) * (
-        50,
-        90,
-        40,
-    )
+    head = np.where(radii < 38, (140, 100, 50), (215, 210, 195))
+    picture = head * down + (1 - down) * (50, 90, 40)
     panel = design_panel(grainy(cv2.GaussianBlur(picture, (0, 0), 5), 6), pieces=60, width="320mm")
     assert_sound(panel)
     centre = shapely.Point(150, 120)

@@ -11,7 +11,7 @@ from inkglass.arrays import Bytes, Floats
 from inkglass.glass.design.drawings import disc, is_drawing
 from inkglass.glass.design.easel import blur
 from inkglass.glass.design.framing import as_box, cropped
-from inkglass.glass.design.segmentation import edges_of, to_luv, with_area
+from inkglass.glass.design.segmentation import edges_of, slopes, to_luv, with_area
 from inkglass.glass.design.subject import focus_of
 from inkglass.glass.design.sun import find_sun
 from inkglass.glass.panel import Box
@@ -98,8 +98,7 @@ def _novelty(luv: Floats, focus: Floats) -> Floats:
 
 def _boldness(luv: Floats) -> Floats:
     """About 1 at a shape with contrast on several sides, and 0 along a horizon or a trunk."""
-    soft = blur(luv, 1.3)
-    dx, dy = (cv2.Sobel(soft, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
+    dx, dy = slopes(blur(luv, 1.3))
     xx, xy, yy = (
         blur(np.einsum("ijk,ijk->ij", *pair), 4) for pair in ((dx, dx), (dx, dy), (dy, dy))
     )

@@ -26,10 +26,9 @@ def colours_to_match(
     pixels = photo.astype(np.float32)
     some, theirs = pixels[::3, ::3], owner[::3, ::3]
     weights = np.ones(theirs.shape, np.float32)
-    main = np.zeros((len(border) + 1, 3), np.float32)
     for _ in range(3):
-        sums = totals(theirs, np.dstack([weights, some * weights[..., None]]))
-        main[: len(sums)] = sums[:, 2:] / (sums[:, 1:2] + 1e-30)
+        sums = totals(theirs, np.dstack([weights, some * weights[..., None]]), len(border) + 1)
+        main = (sums[:, 2:] / (sums[:, 1:2] + 1e-30)).astype(np.float32)
         weights = 1 / (1 + _squared(some - main[theirs]) / _STRAY**2) ** 2
     if scene.ink is not None:
         main = _in_few_colours(main, np.bincount(theirs.ravel(), minlength=len(main)))
@@ -47,7 +46,7 @@ def colours_to_match(
     if scene.ink is None:
         subject, face = scene.subject[::3, ::3], scene.face_pieces[::3, ::3] > 0
         gains = emphasis(main, theirs, subject, face)
-        pet = _each(theirs, scene.pets.painted[::3, ::3], len(main))
+        pet = means(theirs, scene.pets.painted[::3, ::3], len(main))
         gains = gains ** (1 - pet) * (1 + 0.2 * pet)  # Paint can only darken.
         red, green, blue = cv2.split(some)
         tint = cv2.max(cv2.max(red, green), blue) - cv2.min(cv2.min(red, green), blue)
@@ -66,12 +65,6 @@ def colours_to_match(
     return np.clip(pixels, 0, 255).astype(np.uint8)
 
 
-def _each(owner: Ints, values: Floats, count: int) -> Floats:
-    """(count, C) means, with 0 for a piece too small to own a pixel."""
-    found = means(owner, values)
-    return np.pad(found, ((0, count - len(found)), (0, 0)))
-
-
 def _in_few_colours(colours: Floats, areas: Ints) -> Floats:
     """Each piece takes the colour of the largest that is nearly like it, so flat art stays flat."""
     colours, free = colours.copy(), np.arange(len(colours)) > 0
@@ -87,7 +80,7 @@ def _true_blacks(colours: Floats, tint: Floats, owner: Ints, subject: Mask) -> F
     grey = colours.mean(axis=1, keepdims=True)
     # A narrow dark part of a colourful thing is only its shadow.
     tint = np.maximum(tint, 0.7 * blur(tint * subject, 0.03 * np.sqrt(tint.size)))
-    share, tinted = np.hsplit(_each(owner, np.dstack([subject, tint]), len(colours)), 2)
+    share, tinted = np.hsplit(means(owner, np.dstack([subject, tint]), len(colours)), 2)
     black = share * np.clip((21 - tinted) / 8, 0, 1) * np.clip((130 - grey) / 40, 0, 1)
     return np.asarray(1 + 0.75 * black * (grey - colours) / (colours + 1))
 
@@ -99,7 +92,7 @@ def _under_shading(
     grey = cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY) + np.float32(17)
     lit = shaded * grey * (tint + 12) ** 2
     layers = [shaded, shaded * grey, shaded * grey**2, lit, photo * lit[..., None]]
-    sums = _each(owner, np.dstack(layers), len(colours))
+    sums = means(owner, np.dstack(layers), len(colours))
     amount, mean, square, weight = sums[:, :4].T + 1e-9
     unevenness = np.sqrt(np.maximum(square * amount / mean**2 - 1, 0))
     share = (np.clip((unevenness - 0.15) / 0.3, 0, 1) * np.clip(2.5 * amount - 0.6, 0, 1))[:, None]

@@ -10,7 +10,7 @@ import numpy as np
 from inkglass.arrays import Floats, Ints
 from inkglass.glass.design.easel import blur
 from inkglass.glass.design.regions import renumbered
-from inkglass.glass.design.segmentation import edges_of
+from inkglass.glass.design.segmentation import edges_of, slopes
 
 _CHANNEL_WEIGHTS = np.array([[1, 0.6, 0.6]], np.float32)
 
@@ -32,20 +32,22 @@ def unshaded(luv: Floats) -> Floats:
 
 def _contours(luv: Floats) -> Floats:
     """(H, W) strength, in Luv units a pixel, above that of the surroundings."""
-    dx, dy = (cv2.Sobel(luv, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
+    dx, dy = slopes(luv)
     xx, xy, yy = (cv2.transform(a * b, _CHANNEL_WEIGHTS) for a, b in ((dx, dx), (dx, dy), (dy, dy)))
     size = np.sqrt(xx + yy) + 1e-3
     votes = blur(cv2.merge([(yy - xx) / size, -2 * xy / size]), 1)
     way = blur(votes, 2.5)
-    strength = cv2.magnitude(*cv2.split(combed(votes, way[..., 0], way[..., 1], (2, 5, 9))))
+    strength = cv2.magnitude(*cv2.split(combed(votes, way[..., 0], way[..., 1], (2, 5, 9))[-1]))
     strength = np.minimum(strength, 1.3 * blur(size, 1))  # or a bold edge has a ghost beside it
     return np.asarray(np.maximum(strength - 0.6 * cv2.blur(strength, (15, 15)), 0))
 
 
-def combed(image: Floats, cosine: Floats, sine: Floats, reaches: tuple[float, ...]) -> Floats:
-    """Blurred along a direction, which `cosine` and `sine` give at twice its angle."""
+def combed(image: Floats, cosine: Floats, sine: Floats, reaches: tuple[float, ...]) -> list[Floats]:
+    """Blurred further with each reach, along the way that `cosine` and `sine` give at twice its
+    angle."""
     across, down = cv2.polarToCart(np.ones_like(cosine), cv2.phase(cosine, sine) / 2)
     y, x = np.indices(cosine.shape, np.float32)
+    stages: list[Floats] = []
     for reach in reaches:
         ahead, behind = (
             cv2.remap(
@@ -54,7 +56,8 @@ def combed(image: Floats, cosine: Floats, sine: Floats, reaches: tuple[float, ..
             for r in (reach, -reach)
         )
         image = (image + ahead + behind) / 3
-    return image
+        stages.append(image)
+    return stages
 
 
 def basins(height: Floats) -> Ints:

@@ -12,9 +12,7 @@ def emphasis(colours: Floats, owner: Ints, subject: Mask, face: Mask) -> Floats:
     A piece averages its highlights and shadows away, so we part it further from its neighbours.
     """
     rows, columns = np.indices(owner.shape) / np.sqrt(owner.size)
-    sums = np.zeros((len(colours), 5))
-    found = totals(owner, np.dstack([columns, rows, subject, face]))
-    sums[: len(found)] = found
+    sums = totals(owner, np.dstack([columns, rows, subject, face]), len(colours))
     sums[0] = 0
     area, mean = sums[:, 0], sums[:, 1:] / np.maximum(sums[:, :1], 1)
     place, within, plain = mean[:, 0] + 1j * mean[:, 1], mean[:, 2] > 0.5, mean[:, 3] < 0.5

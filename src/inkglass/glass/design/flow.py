@@ -12,6 +12,7 @@ from inkglass.glass.design.backgrounds import Background
 from inkglass.glass.design.canvas import Canvas
 from inkglass.glass.design.cuts import Ground
 from inkglass.glass.design.scene import Scene
+from inkglass.glass.design.segmentation import slopes
 
 _CELL = 3.0
 _HINGE_SHARE = 0.75  # of the panel's shorter side
@@ -33,12 +34,12 @@ def find_flow(scene: Scene, canvas: Canvas, style: str, seed: int) -> Flow:
         for image in (scene.colours, scene.subject)
     )
     colours = cv2.GaussianBlur(colours, (3, 3), 0)
-    dx, dy = (cv2.Sobel(colours, cv2.CV_32F, *o, scale=1 / 8 / _CELL) for o in ((1, 0), (0, 1)))
+    dx, dy = slopes(np.asarray(colours, np.float32), 1 / 8 / _CELL)
     tensor = _structure(dx, dy)
     tensor /= np.sqrt(tensor[..., 2:]) + 0.3
     # Fur, feathers and seeds are finer than any piece, but they say which way the subject runs.
     grey = cv2.cvtColor(canvas.photo, cv2.COLOR_RGB2GRAY)
-    fine = _structure(*(cv2.Sobel(grey, cv2.CV_32F, *o)[..., None] for o in ((1, 0), (0, 1))))
+    fine = _structure(*(slope[..., None] for slope in slopes(np.asarray(grey, np.uint8), 1)))
     fine = np.asarray(cv2.resize(fine, (width, height), interpolation=cv2.INTER_AREA), np.float32)
     both = tensor + 2.5 * fine / (fine[..., 2:] + 300)
     smooth = cv2.GaussianBlur(both, (0, 0), 3) + 0.5 * cv2.blur(both, (21, 21))
@@ -62,9 +63,7 @@ def find_flow(scene: Scene, canvas: Canvas, style: str, seed: int) -> Flow:
     hinge_length = _HINGE_SHARE * float(canvas.size.min())
     own = Ground(np.dstack([smooth[..., :2] / size, dx, dy]).astype("f4"), _CELL, hinge_length)
     bow = own.bow if style == "flowing" else 0.0
-    if (
-        scene.ink is not None
-    ):  # A straight seam does not pass for a crack, or for the artist's line.
+    if scene.ink is not None:  # A straight seam passes for neither a crack nor a drawn line.
         own = own._replace(bow=0.0)
     cells = np.dstack([np.cos(angles), np.sin(angles), dx, dy]).astype("f4")
     designed = Ground(cells, _CELL, hinge_length, bow)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from inkglass.arrays import Bytes, Floats
 from inkglass.errors import InkglassError
 from inkglass.faces import Face
+from inkglass.glass.design.regions import depth_within
 from inkglass.glass.design.rules import LIMB_RADIUS, limit_scale
 from inkglass.glass.design.segmentation import with_area
 from inkglass.glass.design.settings import SIDE_RANGE_MM, DesignSettings, side_mm, sides_mm
@@ -54,7 +55,7 @@ def frame_cutout(cutout: Bytes, settings: DesignSettings) -> tuple[Box, tuple[fl
     left, top, width, height = cv2.boundingRect(cutout)
     limb_mm = LIMB_RADIUS * limit_scale(settings.limits)
     limb = limb_mm * width / finished_size(width / height, settings, whole=True)[0]
-    core = cv2.distanceTransform(np.pad(cutout, 1), cv2.DIST_L2, 5)[1:-1, 1:-1] > limb
+    core = depth_within(cutout > 0) > limb
     count, parts = cv2.connectedComponents(core.view(np.uint8))
     if count > 1:
         far = parts != np.bincount(parts[core]).argmax()

@@ -14,6 +14,7 @@ from inkglass.glass.design.contours import combed
 from inkglass.glass.design.drawings import disc
 from inkglass.glass.design.easel import Brushwork, Easel, blur
 from inkglass.glass.design.regions import means
+from inkglass.glass.design.segmentation import slopes
 
 _PIXELS_ACROSS = 680  # the side of a square panel
 _WIDEST = 8
@@ -34,9 +35,8 @@ def paint_markings(
     patch = easel.patch(np.array([left, top, left + width, top + height]), zoom)
     weight, seams = patch.sample(traced), patch.sample(_seams(labels))
     grey = cv2.cvtColor(patch.colours, cv2.COLOR_RGB2GRAY) * np.float32(0.86) + 35
-    dx, dy = (cv2.Sobel(grey, cv2.CV_32F, *order) for order in ((1, 0), (0, 1)))
-    flow = blur(dy * dy - dx * dx, 2), blur(-2 * dx * dy, 2)
-    light = combed(grey, *flow, (1, 2.5))
+    dx, dy = slopes(grey, 1)
+    finer, light = combed(grey, blur(dy * dy - dx * dx, 2), blur(-2 * dx * dy, 2), (1, 2.5))
     pieces = patch.sample(labels + 1).astype(np.int32)
     mean, square = means(pieces, np.dstack([light, light * light])).T
     glass = (mean + 0.75 * np.sqrt(np.maximum(square - mean**2, 0))).astype(np.float32)[pieces]
@@ -61,9 +61,7 @@ def paint_markings(
     if not kiln:
         return Brushwork(trace, [])
     strength = patch.sample(shaded)
-    passed = np.clip((combed(grey, *flow, (1,)) - 20) / (glass - 20) + 0.04, 0.01, 1) ** (
-        2.6 * strength
-    )
+    passed = np.clip((finer - 20) / (glass - 20) + 0.04, 0.01, 1) ** (2.6 * strength)
     passed *= 1 - 1.2 * np.clip(valley - 0.04, 0, 0.3) * strength
     return Brushwork(trace, [patch.wash(np.minimum(1 - passed, 0.9), _SHADE_COLOUR)])
 

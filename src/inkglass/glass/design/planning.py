@@ -93,15 +93,9 @@ class Planner:
         vague = 1 - np.sqrt(np.minimum(scene.importance, 1.1))
         drawn = scene.ink is not None
         radius = canvas.pixels(coarseness / 2) * (1 + 1.5 * vague)
-        reach = (
-            (
-                canvas.pixels(2)
-                if drawn
-                else canvas.pixels(0.9 * coarseness) / (1 + scene.edges**2 / 25)
-            )
-            * (1 + 1.5 * vague)
-            * ((scene.face_pieces == 0) & ~scene.unbroken)
-        )
+        slack = canvas.pixels(2 if drawn else 0.9 * coarseness)
+        held = 1 if drawn else 1 + scene.edges**2 / 25  # A crisp edge keeps its border.
+        reach = slack / held * (1 + 1.5 * vague) * ((scene.face_pieces == 0) & ~scene.unbroken)
         pull = (1 - 0.75 * vague) * (0 if drawn else 0.75)
         reach, pull = reach.astype(np.float32), pull.astype(np.float32)
 

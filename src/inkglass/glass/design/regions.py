@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from inkglass.arrays import Floats, Ints
+from inkglass.arrays import Floats, Ints, Mask
 from inkglass.jit import device, kernel
 
 
@@ -31,17 +32,26 @@ def resize_labels(labels: Ints, width: int, height: int) -> Ints:
     return np.asarray(labels[:, columns][rows])
 
 
-def totals(labels: Ints, values: NDArray[Any]) -> Floats:
-    """(regions, 1 + C): the pixel count of each region, then its sums of (H, W[, C]) `values`."""
+def depth_within(mask: Mask, exactness: int = 5) -> Floats:
+    """Each pixel's distance to the edge of the mask or the picture. An `exactness` of 3 is less."""
+    depth = cv2.distanceTransform(np.pad(mask, 1).view(np.uint8), cv2.DIST_L2, exactness)
+    return np.asarray(depth[1:-1, 1:-1], np.float32)
+
+
+def totals(labels: Ints, values: NDArray[Any], count: int = 0) -> Floats:
+    """(regions, 1 + C): the pixel count of each region, then its sums of (H, W[, C]) `values`.
+
+    There are at least `count` rows, for when the last regions are too small to own a pixel.
+    """
     channels = np.ascontiguousarray(values, np.float32).reshape(labels.size, -1)
-    sums = np.zeros((int(labels.max()) + 1, 1 + channels.shape[1]))
+    sums = np.zeros((max(count, int(labels.max()) + 1), 1 + channels.shape[1]))
     _accumulate(np.ascontiguousarray(labels, np.int32).reshape(-1), channels, sums)
     return sums
 
 
-def means(labels: Ints, values: NDArray[Any]) -> Floats:
+def means(labels: Ints, values: NDArray[Any], count: int = 0) -> Floats:
     """(regions, C): the mean of (H, W[, C]) `values` in each region."""
-    sums = totals(labels, values)
+    sums = totals(labels, values, count)
     return sums[:, 1:] / np.maximum(sums[:, :1], 1)
 
 

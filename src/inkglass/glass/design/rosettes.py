@@ -11,6 +11,7 @@ import numpy as np
 
 from inkglass.arrays import Floats, Mask
 from inkglass.glass.design.details import Spot, spot_candidates
+from inkglass.glass.design.regions import depth_within
 
 _HUB = 0.27  # of the radius
 _LEAST_ROUNDNESS = 0.65  # the share of the subject within the largest circle that fits in it
@@ -27,7 +28,7 @@ class Rosette:
 
 def find_rosette(luv: Floats, edges: Floats, subject: Mask, length: float) -> Rosette | None:
     """`length` is a design length in pixels."""
-    depth = _depth(subject)
+    depth = depth_within(subject)
     inner = float(depth.max())
     if inner < 25 * length or np.pi * inner**2 < _LEAST_ROUNDNESS * subject.sum():
         return None
@@ -50,7 +51,7 @@ def find_rosette(luv: Floats, edges: Floats, subject: Mask, length: float) -> Ro
 
 def _echoes(unlike: Floats, subject: Mask, head: Spot, length: float) -> tuple[Spot, ...]:
     """Round patches that are nearer to the subject's colour than all about them."""
-    room, gap = _depth(~subject), 6 * length
+    room, gap = depth_within(~subject), 6 * length
     echoes: list[Spot] = []
     for spot in spot_candidates(unlike + 30, 9 * length, 0.5 * head.radius):
         radius = min(head.radius / 2, spot.radius + 4 * length)
@@ -58,8 +59,3 @@ def _echoes(unlike: Floats, subject: Mask, head: Spot, length: float) -> tuple[S
         if apart and room[int(spot.y), int(spot.x)] > radius + gap:
             echoes.append(Spot(spot.x, spot.y, radius, spot.score))
     return tuple(echoes[:_MOST_ECHOES])
-
-
-def _depth(mask: Mask) -> Floats:
-    depth = cv2.distanceTransform(np.pad(mask, 1).view(np.uint8), cv2.DIST_L2, 5)
-    return np.asarray(depth[1:-1, 1:-1], np.float32)

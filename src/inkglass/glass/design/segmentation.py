@@ -145,8 +145,13 @@ def _climb(
             modes[row, column, 0], modes[row, column, 1], modes[row, column, 2] = light, u, v
 
 
+def slopes(image: Floats | Bytes, scale: float = 1 / 8) -> tuple[Floats, Floats]:
+    """The change across and down. At the default `scale`, it is in levels a pixel."""
+    dx, dy = (cv2.Sobel(image, cv2.CV_32F, *order, scale=scale) for order in ((1, 0), (0, 1)))
+    return np.asarray(dx, np.float32), np.asarray(dy, np.float32)
+
+
 def edges_of(luv: Floats) -> Floats:
     """(H, W) contrast, in Luv units a pixel."""
-    soft = cv2.GaussianBlur(luv, (3, 3), 0)
-    dx, dy = (cv2.Sobel(soft, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
+    dx, dy = slopes(np.asarray(cv2.GaussianBlur(luv, (3, 3), 0), np.float32))
     return np.asarray(np.sqrt(cv2.transform(dx * dx + dy * dy, np.array([[1, 0.5, 0.5]]))))

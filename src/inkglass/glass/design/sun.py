@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from inkglass.arrays import Floats, Mask
+from inkglass.glass.design.regions import depth_within
 
 SUN_COLOUR, GLOW_COLOUR = (255, 196, 60), (255, 205, 140)
 _RING = np.exp(2j * np.pi * np.arange(24) / 24)
@@ -18,8 +19,7 @@ def find_sun(lightness: Floats) -> Mask | None:
     side = np.sqrt(lightness.size)
     soft = cv2.blur(lightness, (5, 5))
     burnt = soft > 98.5
-    depth = cv2.distanceTransform(np.pad(burnt, 1).view(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
-    radius = float(depth.max())
+    radius = float(depth_within(burnt, 3).max())
     if not 0.015 * side < radius < 0.12 * side or burnt.sum() > 3 * np.pi * radius**2:
         return None
     y, x = np.argwhere(burnt).mean(axis=0)

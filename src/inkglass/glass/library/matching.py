@@ -183,6 +183,7 @@ def choose_glass(
         # Mottles pass for leaves and earth, but look like snow in a sky and a rash on a subject.
         spottiness = np.clip(colour[0] / 5 - 12, 0, 4) + 2 * subject[members].any()
         handicap = settings.luminosity * dullness
+        # A drawing is matched at a third of the luminosity, and shuns mottles no less.
         handicap += min(1, 3 * settings.luminosity) * spottiness * library.spotted
         if settings.colors is not None:
             alike, picked = (
