@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 import shapely
-from design_checks import assert_sound, seams_of
+from design_checks import assert_sound, piece_at, seams_of
 
 from inkglass import InkglassError, design_panel
 
@@ -40,6 +40,20 @@ def test_flat_art_keeps_its_shapes_and_colours():
         within = [p for p in panel.pieces if box.contains(p.polygon.representative_point())]
         assert (shapely.union_all([p.polygon for p in within]) ^ box).area < 0.03 * box.area
         assert all(np.argmax(piece.glass.colour) == channel for piece in within)
+
+
+def test_fine_shapes_in_narrow_black_keep_their_outlines_by_paint():
+    picture = np.full((720, 960, 3), 255, np.uint8)
+    picture[60:660, 400:560] = 15
+    for y in range(110, 650, 70):
+        cv2.circle(picture, (480, y), 12, (250, 220, 30), cv2.FILLED, cv2.LINE_AA)
+    panel = design_panel(picture, pieces=40, width="320mm")
+    assert_sound(panel)
+    for y in np.arange(110, 650, 70) / 3:
+        centre = shapely.Point(160, y)
+        red, _, blue = piece_at(panel, 160, y).glass.colour
+        assert red > blue + 100
+        assert panel.paint.trace.distance(centre) == pytest.approx(4, abs=1)
 
 
 def test_spare_pieces_go_to_the_paper_and_not_the_drawn_shapes():

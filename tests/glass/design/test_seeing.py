@@ -14,8 +14,9 @@ from inkglass.errors import InkglassWarning
 from inkglass.glass.design.canvas import Marks, lay_out
 from inkglass.glass.design.closeup import close_up
 from inkglass.glass.design.contours import basins, outlined
-from inkglass.glass.design.details import is_pattern, spot_candidates
+from inkglass.glass.design.details import Spot, is_pattern, spot_candidates
 from inkglass.glass.design.planning import Planner
+from inkglass.glass.design.rosettes import stalk_of
 from inkglass.glass.design.segmentation import to_luv
 from inkglass.glass.design.settings import DesignSettings
 from inkglass.glass.design.studying import study
@@ -137,6 +138,11 @@ def test_a_seed_head_becomes_a_hub_and_spokes():
     crossings = seams_of(panel).intersection(centre.buffer(45).exterior)
     assert len(crossings.geoms) >= 8
     assert spokes.length < 1.35 * (60 - 28) * len(crossings.geoms)
+
+
+def test_a_stalk_runs_from_its_head_to_the_foot_and_is_wide_enough_to_cut():
+    stalk = stalk_of(Spot(150, 60, 20, 1), (300, 400), 2)
+    assert not stalk[:60].any() and stalk[61, 150] and stalk[61:].sum(axis=1).min() >= 2 * 8
 
 
 @pytest.mark.parametrize(("count", "pattern"), [(2, False), (12, True)])

@@ -30,10 +30,12 @@ def is_drawing(luv: Floats, edges: Floats) -> bool:
     )
 
 
-def ink_of(luv: Floats) -> Mask:
+def ink_of(luv: Floats, widest_painted: float) -> Mask:
     """The drawn lines: whatever is much darker than both its sides, and narrow.
 
-    A bold outline swells where lines meet, so black that is nowhere wide is all ink.
+    A bold outline swells where lines meet, so black that is nowhere wide is all ink. So is
+    black that is mostly under `widest_painted` pixels wide: its neighbours grow until they can be
+    cut, and paint gives them back their exact shapes.
     """
     side = max(luv.shape[:2])
     lightness = luv[..., 0].astype(np.uint8)
@@ -45,6 +47,8 @@ def ink_of(luv: Floats) -> Mask:
     wide = cv2.distanceTransform(black, cv2.DIST_L2, 3) > _WIDEST_SWELLING * side / 2
     thin, area = (np.bincount(parts[where], minlength=count) for where in (lines, black > 0))
     outline = (np.bincount(parts[wide], minlength=count) == 0) & (thin > 0.4 * area) & (area > 0)
+    narrow = black > cv2.morphologyEx(black, cv2.MORPH_OPEN, disc(widest_painted / 2))
+    outline |= np.bincount(parts[narrow], minlength=count) > 0.6 * area
     return np.asarray(lines | outline[parts])
 
 

@@ -127,6 +127,9 @@ class Planner:
         seen = by_colour * contrast * (0.3 + edge / (edge + 2)) + by_edge * edge
         clutter = np.minimum(mean[a, _CLUTTER], mean[b, _CLUTTER])
         seen /= (1 + texture / 18) * (1 + (clutter / 5.7) ** 4)
+        # Paint can darken a piece, but cannot change its hue.
+        tints = np.linalg.norm(mean[a, 2:4] - mean[b, 2:4], axis=1)
+        seen = np.maximum(seen, 0.25 * tints * np.minimum(edge, 1))
         explained = (area[a] * area[b] / (area[a] + area[b])) ** 0.92 / borders.length**0.55
         importance = np.maximum(mean[a, _IMPORTANCE], mean[b, _IMPORTANCE])
         importance *= 1 - 0.75 * np.minimum(mean[a, _PAINTED], mean[b, _PAINTED])

@@ -10,12 +10,13 @@ from inkglass.glass.design import snouts
 from inkglass.glass.design.contours import unshaded
 from inkglass.glass.design.details import seat, without_markings
 from inkglass.glass.design.regions import connected
-from inkglass.glass.design.rosettes import Rosette
+from inkglass.glass.design.rosettes import Rosette, stalk_of
 from inkglass.glass.design.scene import DRAWN_EDGE, Scene
 from inkglass.glass.design.segmentation import to_luv
 from inkglass.glass.design.sun import GLOW_COLOUR, SUN_COLOUR
 
 _IRIS = np.array([185, 165, 65])  # Gold suits a cat or a dog.
+_STALK = np.array([150, 165, 70])
 _SEAT = 4.0  # design lengths of glass left round a spot
 
 
@@ -32,7 +33,7 @@ def with_sun(scene: Scene, sun: Mask) -> Scene:
     return _with_shapes(glowing, sun, np.array(SUN_COLOUR))
 
 
-def with_rosette(scene: Scene, rosette: Rosette) -> Scene:
+def with_rosette(scene: Scene, rosette: Rosette, length: float) -> Scene:
     shape = scene.subject.shape
     head, hub = rosette.head.covers(shape), rosette.hub.covers(shape)
     light = np.quantile(scene.photo[head], 0.85, axis=0)
@@ -43,6 +44,9 @@ def with_rosette(scene: Scene, rosette: Rosette) -> Scene:
     bare = _with_shapes(bare, head, light)
     inner = rosette.head.covers(shape, 0.95)
     bare = replace(bare, unbroken=head & ~inner, edges=np.where(inner, 0, bare.edges))
+    for echo in rosette.echoes:
+        stalk = stalk_of(echo, shape, length) & ~head
+        bare = _with_shapes(bare, stalk, _STALK)
     for echo in rosette.echoes:
         bare = _with_shapes(bare, echo.covers(shape), 0.9 * light)
     return replace(_with_shapes(bare, hub, middle), rosette=rosette)

@@ -17,6 +17,7 @@ _HUB = 0.27  # of the radius
 _LEAST_ROUNDNESS = 0.65  # the share of the subject within the largest circle that fits in it
 _SOFT = 6.0  # Luv units a pixel
 _MOST_ECHOES = 8
+_STALK_WIDTH = 9.5  # design lengths
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,14 @@ def find_rosette(luv: Floats, edges: Floats, subject: Mask, length: float) -> Ro
     if not central or hub.score < max(12, 1.5 * np.median(unlike[within])):
         return None
     return Rosette(head, hub, _echoes(unlike, subject, head, length))
+
+
+def stalk_of(head: Spot, shape: tuple[int, ...], length: float) -> Mask:
+    """(H, W): a gently leaning stem from a `head` to the foot of the picture."""
+    rows, columns = np.indices(shape, np.float32, sparse=True)
+    below = (rows - head.y) / shape[0]
+    middle = head.x - 0.12 * shape[0] * below**2
+    return np.asarray((below > 0) & (np.abs(columns - middle) < _STALK_WIDTH / 2 * length))
 
 
 def _echoes(unlike: Floats, subject: Mask, head: Spot, length: float) -> tuple[Spot, ...]:

@@ -34,6 +34,7 @@ from inkglass.threads import both
 _INTRICATE = np.float32(25)
 _LARGEST_SPOT = 7.5  # its radius, in design lengths
 _MOST_MUZZLE_RIVALS = 10
+_WIDEST_PAINTED = 30.0  # design lengths of black
 _SHADE_STEPS = np.array([1, 1.4, 1.4], np.float32)  # in colour radii
 
 _last: dict[bytes, Scene] = {}
@@ -42,7 +43,13 @@ _last: dict[bytes, Scene] = {}
 def study(canvas: Canvas, settings: DesignSettings) -> Scene:
     """The last scene is remembered, since people try several counts and styles on one photo."""
     key = pickle.dumps(
-        (canvas, settings.spatial_radius, settings.colour_radius, settings.min_region)
+        (
+            canvas,
+            settings.spatial_radius,
+            settings.colour_radius,
+            settings.min_region,
+            settings.paint,
+        )
     )
     scene = _last.get(key) or _study(canvas, settings)
     _last.clear()
@@ -72,7 +79,7 @@ def _study_drawing(canvas: Canvas, settings: DesignSettings, luv: Floats, edges:
     faces = tuple(face for face in canvas.faces if np.isinf(face.score))
     pieces = _face_pieces(luv, faces)
     subject = subject | (pieces > 0)
-    ink = ink_of(luv) & (pieces == 0)
+    ink = ink_of(luv, canvas.pixels(_WIDEST_PAINTED) * settings.paint) & (pieces == 0)
     radius = np.full(labels.shape, canvas.pixels(1.2))
     labels = without_threads(
         np.where(ink, UNCLAIMED, connected(np.where(ink, UNCLAIMED, labels))), radius, 4
@@ -183,7 +190,7 @@ def _study_photo(canvas: Canvas, settings: DesignSettings) -> Scene:
     elif not (faces or muzzles or canvas.labels is not None) and (
         rosette := find_rosette(luv, edges, subject, length)
     ):
-        scene = with_rosette(scene, rosette)
+        scene = with_rosette(scene, rosette, length)
     return with_paint_lifted(scene, curve, length)
 
 
