@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from inkglass import InkglassError, design_panel, load_library
 from inkglass.errors import InkglassWarning
 from inkglass.glass.design.cutting import panel_faults
+from inkglass.glass.design.glazier import Glazier
 
 RED, BLUE, GREEN = (200, 40, 40), (50, 80, 200), (50, 150, 70)
 
@@ -36,6 +37,19 @@ def test_any_picture_gives_a_planar_map_of_cuttable_pieces(seed, pieces, shape, 
     assert_sound(panel)
     assert abs(len(panel.pieces) - pieces) <= 0.15 * pieces
     assert panel_faults(panel) == {}
+
+
+@pytest.mark.parametrize("seed", [66, 81, 238, 243])
+def test_repair_does_not_circle_between_a_merge_and_the_cut_that_undoes_it(seed, monkeypatch):
+    outcomes, repair = [], Glazier.repair
+
+    def recorded(glazier):
+        outcomes.append(repair(glazier))
+        return outcomes[-1]
+
+    monkeypatch.setattr(Glazier, "repair", recorded)
+    assert_sound(design_panel(blobs(seed, count=30), pieces=90, width="32cm"))
+    assert outcomes[0]
 
 
 def test_a_design_depends_only_on_its_input_and_seed():

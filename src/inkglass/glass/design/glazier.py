@@ -289,7 +289,8 @@ class Glazier:
             touching = np.concatenate([share[each] for each in rings])
             if other not in (face, OUTSIDE) and np.count_nonzero(touching) > 2:
                 loss = min(self.plan.loss(network.origin(face), network.origin(other)), 1e6)
-                loss = loss if found & THIN else 1
+                # A merge with its like, if that has not cured it by now, is only being undone.
+                loss = loss if found & THIN and (not self._whim or loss == 1e6) else 1
                 loss *= np.sqrt(abs(min(network.area(face), network.area(other))))
                 offers.append((other == spare, (loss + 1) / touching.sum() ** 2, other))
         return self._merge(face, min(offers)[2]) if offers else face
