@@ -9,6 +9,8 @@ from inkglass import InkglassError, design_panel
 from inkglass.faces import Face, find_faces
 from inkglass.glass.design import portraits
 from inkglass.glass.design.canvas import Marks, lay_out
+from inkglass.glass.design.easel import Easel
+from inkglass.glass.design.likeness import paint_likeness
 from inkglass.glass.design.painting import paint_face
 from inkglass.glass.design.segmentation import to_luv
 from inkglass.glass.design.settings import DesignSettings
@@ -156,3 +158,14 @@ def test_painting_a_face_later_moves_no_seam_and_does_not_pile_up():
     assert weight[1] == pytest.approx(weight[0], rel=0.05)
     with pytest.raises(InkglassError, match="outside the panel"):
         paint_face(panel, (900, 900, 990, 990))
+
+
+def test_a_long_crease_is_traced_and_freckles_are_not():
+    photo = np.full((300, 260, 3), (215, 160, 130), np.uint8)
+    cv2.line(photo, (90, 50), (170, 50), (160, 112, 90), 2, cv2.LINE_AA)
+    for x in range(95, 170, 18):
+        cv2.circle(photo, (x, 75), 1, (160, 112, 90), cv2.FILLED, cv2.LINE_AA)
+    glass = cv2.ellipse(np.zeros((300, 260), np.uint8), ((130, 150), (200, 260), 0), 1, cv2.FILLED)
+    easel = Easel(photo, (260, 300), (260, 300))
+    (stroke,) = paint_likeness(easel, glass > 0, Face(40, 100, 180, 180, 1), kiln=True).trace
+    assert stroke.bounds == pytest.approx((90, 49, 171, 52), abs=3)

@@ -1,7 +1,8 @@
 """Painting a face so that the person can be recognised.
 
-The wash is the photo's darkness relative to the glass under it, and the trace is the floor of its
-deepest valleys about the eyes, nose and mouth.
+The wash is the photo's darkness relative to the glass under it, brushed along the face's own forms
+in a few coats. The trace is the floor of its deepest valleys about the eyes, nose and mouth, and a
+tapering stroke for each long crease.
 """
 
 import cv2
@@ -9,9 +10,12 @@ import numpy as np
 
 from inkglass.arrays import Floats, Mask
 from inkglass.faces import Face
+from inkglass.glass.design.contours import combed
 from inkglass.glass.design.easel import Brushwork, Easel, blur
+from inkglass.glass.design.segmentation import slopes
 
 _FACE_PIXELS = 230
+_MAT = 0.17  # A painter builds up shade in coats, each about this dark.
 _SHADING_COLOUR = (52, 24, 12)
 _ROUGE_COLOUR = (214, 52, 72)
 
@@ -39,16 +43,28 @@ def paint_likeness(easel: Easel, glass: Mask, face: Face, kiln: bool) -> Brushwo
         features = np.maximum.reduce([eyes, near(0.5, 0.56, 0.18, 0.12), mouth])
     else:
         mouth = features = near(0.5, 0.55, 0.42, 0.4)
-    features = features * np.clip(4 * blur(inside, 4) - 3, 0, 1)
+    clear_of_lead = np.clip(4 * blur(inside, 4) - 3, 0, 1)
+    features = features * clear_of_lead
+
+    dx, dy = slopes(light, 1)
+    way = blur(dy * dy - dx * dx, 3.5), blur(-2 * dx * dy, 3.5)
+    brushed = combed(light, *way, (1, 2.5, 5))[-1]
+    light = brushed + 0.8 * features * (light - brushed)
 
     # Half of the broad shadow goes, since side light would otherwise blacken a cheek.
     broad = cv2.blur(light * inside, (61, 61)) / (cv2.blur(inside, (61, 61)) + 1e-4) + 1e-3
     levelled = light / np.sqrt(broad)
     shade = 1 - levelled / np.percentile(levelled[inside > 0], 85)
+    shade -= 0.9 * _MAT / (2 * np.pi) * np.sin(2 * np.pi * shade / _MAT)
     valley = 1 - blur(light, 0.8 if kiln else 1.3) / blur(light, 4 if kiln else 6)
     depth = valley * features
     floor = max(0.07, np.percentile(depth[inside > 0], 96.5 if kiln else 94.5))
     trace = patch.shapes(depth - floor, 12 if kiln else 45)
+
+    if kiln and not face.loose:
+        fine = 1 - blur(lab[..., 0] + 6, 0.9) / blur(lab[..., 0] + 6, 2.6)
+        crease = combed(fine, *way, (1, 2.5, 4))[-1] * clear_of_lead
+        trace += patch.shapes(crease - max(0.035, np.percentile(crease[inside > 0], 93)), 14)
 
     redness = blur(lab[..., 1] - 0.5 * lab[..., 2], 1)
     rouge = (redness - np.percentile(redness[inside > 0], 70) - 2) / 22 * mouth
