@@ -83,3 +83,14 @@ def test_transparency_gives_an_undistorted_suncatcher_without_what_is_too_thin()
 def test_a_suncatcher_has_no_border():
     with pytest.raises(InkglassError, match="suncatcher has no border"):
         design_panel(snowman(), border=15)
+
+
+def test_dark_coloured_lettering_is_glass_of_its_colour_on_its_own_paper():
+    picture = np.full((300, 1000, 3), 255, np.uint8)
+    for x in range(100, 1000, 200):
+        picture[60:240, x - 12 : x + 12] = 17, 85, 124
+    panel = design_panel(picture, pieces=30, width="500mm")
+    for x in range(50, 500, 100):
+        red, _, blue = piece_at(panel, x, 75).glass.colour
+        assert blue > red + 60 and not panel.paint.trace.contains(shapely.Point(x, 75))
+        assert min(piece_at(panel, x + 25, 75).glass.colour) > 200

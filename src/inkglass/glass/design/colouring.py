@@ -19,7 +19,7 @@ def colours_to_match(
     photo = scene.photo
     if only_subject:
         photo = np.where(scene.subject[..., None], photo, _haze(photo, ~scene.subject))
-    elif len(scene.faces) > len(scene.pets.eye_pieces):
+    elif scene.people:
         calmer = cv2.addWeighted(photo, 0.45, _haze(photo, ~scene.subject), 0.55, 0)
         photo = np.where(scene.subject[..., None], photo, calmer).astype(np.uint8)
     owner = labels + 1

@@ -13,6 +13,7 @@ from shapely import Polygon
 
 from inkglass import progress
 from inkglass.arrays import Floats, Ints, Mask
+from inkglass.glass.design.backdrops import with_backdrop
 from inkglass.glass.design.borders import add_border, joints, within_border
 from inkglass.glass.design.canvas import Canvas
 from inkglass.glass.design.cartoon import Cartoon, in_reading_order, labels_of, long_axes, seams_of
@@ -46,6 +47,8 @@ def draw_as_a_designer(canvas: Canvas, settings: DesignSettings, seed: int) -> C
         count = max(1, min(count - len(mitres), int(field.area / 300)))
 
     scene = study(canvas, settings)
+    if settings.backdrop and canvas.labels is None:
+        scene = with_backdrop(scene)
     if not settings.paint:
         scene = with_snouts(scene, canvas.pixels(1))
     flow = find_flow(scene, canvas, settings.background, seed)
@@ -63,7 +66,7 @@ def draw_as_a_designer(canvas: Canvas, settings: DesignSettings, seed: int) -> C
     grain = _grain(network, faces, flow, plan.calm[origins], border)
     grain[painted] = 0  # A face is measured against the sheet upright.
     of_face = np.where(painted, _commonest(scene.face_pieces, labels, len(faces)), 0)
-    painted &= of_face <= len(scene.faces) - len(scene.pets.eye_pieces)  # An eye keeps its colour.
+    painted &= of_face <= len(scene.people)  # An eye keeps its colour.
 
     millimetres = network.points * canvas.scale
     chains, _ = network.chains()

@@ -8,6 +8,7 @@ from inkglass.glass.design.regions import totals
 
 _WIDEST_LINE, _WIDEST_SWELLING = 0.03, 0.09  # of the longer side
 _PAPER_TINT, _GROUND_TINT, _FRAME_TINT = (246, 240, 224), (196, 222, 240), (222, 160, 70)
+_SURROUND_TINT = 44, 76, 124
 _TINTS, _TINT_SHARES = np.array([(240, 196, 60), (140, 96, 190), (88, 156, 84)]), (0.06, 0.33)
 
 
@@ -30,18 +31,21 @@ def is_drawing(luv: Floats, edges: Floats) -> bool:
     )
 
 
-def ink_of(luv: Floats, widest_painted: float) -> Mask:
+def ink_of(luv: Floats, widest_painted: float, narrowest_cut: float) -> Mask:
     """The drawn lines: whatever is much darker than both its sides, and narrow.
 
     A bold outline swells where lines meet, so black that is nowhere wide is all ink. So is
     black that is mostly under `widest_painted` pixels wide: its neighbours grow until they can be
-    cut, and paint gives them back their exact shapes.
+    cut, and paint gives them back their exact shapes. A coloured stroke that is `narrowest_cut`
+    pixels wide, such as a letter's, is glass.
     """
     side = max(luv.shape[:2])
     lightness = luv[..., 0].astype(np.uint8)
     paper = cv2.morphologyEx(lightness, cv2.MORPH_CLOSE, disc(_WIDEST_LINE * side / 2))
     chroma = np.hypot(luv[..., 1], luv[..., 2])
     lines = (paper - lightness > 8 + 0.2 * paper) & (chroma < 45)
+    coloured = (lines & (chroma > 25)).view(np.uint8)
+    lines &= cv2.morphologyEx(coloured, cv2.MORPH_OPEN, disc(narrowest_cut / 2)) == 0
     black = ((lightness < 18) & (chroma < 12)).view(np.uint8)
     count, parts = cv2.connectedComponents(black)
     wide = cv2.distanceTransform(black, cv2.DIST_L2, 3) > _WIDEST_SWELLING * side / 2
@@ -84,7 +88,8 @@ def tints(labels: Ints, subject: Mask) -> tuple[Bytes, Mask]:
         hull = cv2.convexHull(np.argwhere(labels == region).astype(np.int32))
         ground[region] = area[region] < 0.8 * cv2.contourArea(hull)
     frame = drawn & outermost & ground.any()
-    colours = np.select([ground[:, None], frame[:, None]], [_GROUND_TINT, _FRAME_TINT], _PAPER_TINT)
+    paper = _SURROUND_TINT if frame.any() else _PAPER_TINT
+    colours = np.select([ground[:, None], frame[:, None]], [_GROUND_TINT, _FRAME_TINT], paper)
     shapes = np.flatnonzero(drawn & ~ground & ~frame)
     places = (x + 1j * y)[shapes]
     shapes = shapes[

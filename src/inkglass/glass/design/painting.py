@@ -52,7 +52,7 @@ def paint_panel(
         work.append(paint_ink(easel, labels, scene.ink & ~bare, kiln))
     else:
         glazed = (means(labels + 1, scene.subject)[:, 0] > 0.4)[labels + 1] & (labels >= 0)
-        if kiln and glazed.any():
+        if kiln and glazed.any() and not scene.people:
             work.append(paint_tips(easel, glazed, bare))
         interest = np.sqrt(scene.importance.clip(0, 1)) * (scene.subject & glazed & ~bare)
         echoes = scene.rosette.echoes if scene.rosette else ()

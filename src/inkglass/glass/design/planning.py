@@ -170,7 +170,7 @@ class Planner:
         appetite /= 1 + (mean[:, _CLUTTER] / 4.5) ** 4
         tint = mean[:, 2:4] / np.maximum(mean[:, 1:2], 10)
         unlike_skin = np.linalg.norm(tint[:, None] - tint[face], axis=2).min(axis=1, initial=1)
-        appetite *= np.clip(unlike_skin / 0.3, 0.3, 1) ** 2  # A neck is not criss-crossed.
+        appetite *= np.clip(unlike_skin / 0.3 - 0.3, 0.15, 1) ** 2  # A neck is not criss-crossed.
         calm = (mean[:, _SUBJECT] < 0.35) & (mean[:, _IMPORTANCE] < 1)
         if self.scene.ink is not None:  # The artist has divided the rest already.
             appetite = np.where(calm, 0.5, appetite)

@@ -40,3 +40,8 @@ class Scene:
     rosette: Rosette | None = None
     ink: Mask | None = None
     """The lines, if this is a drawing."""
+
+    @property
+    def people(self) -> tuple[Face, ...]:
+        """The faces that are not a pet's eyes, which come last."""
+        return self.faces[: len(self.faces) - len(self.pets.eye_pieces)]

@@ -114,6 +114,8 @@ class DesignSettings(Settings):
     """The lines drawn across flat or blurred background."""
     replace_background: bool = False
     """Leave out everything but the subject, and fill the rest with those lines."""
+    backdrop: bool = True
+    """Put coloured glass behind a portrait on drab ground, or a white emblem on blank paper."""
     paint: bool = True
     """Paint faces and small details, which needs a kiln. Otherwise they become foil overlays."""
     face: tuple[Fractions, ...] = ()

@@ -35,6 +35,7 @@ _INTRICATE = np.float32(25)
 _LARGEST_SPOT = 7.5  # its radius, in design lengths
 _MOST_MUZZLE_RIVALS = 10
 _WIDEST_PAINTED = 30.0  # design lengths of black
+_NARROWEST_CUT = 7.0  # design lengths of a coloured stroke
 _SHADE_STEPS = np.array([1, 1.4, 1.4], np.float32)  # in colour radii
 
 _last: dict[bytes, Scene] = {}
@@ -79,7 +80,8 @@ def _study_drawing(canvas: Canvas, settings: DesignSettings, luv: Floats, edges:
     faces = tuple(face for face in canvas.faces if np.isinf(face.score))
     pieces = _face_pieces(luv, faces)
     subject = subject | (pieces > 0)
-    ink = ink_of(luv, canvas.pixels(_WIDEST_PAINTED) * settings.paint) & (pieces == 0)
+    widest = canvas.pixels(_WIDEST_PAINTED) * settings.paint
+    ink = ink_of(luv, widest, canvas.pixels(_NARROWEST_CUT)) & (pieces == 0)
     radius = np.full(labels.shape, canvas.pixels(1.2))
     labels = without_threads(
         np.where(ink, UNCLAIMED, connected(np.where(ink, UNCLAIMED, labels))), radius, 4
@@ -118,7 +120,8 @@ def _study_photo(canvas: Canvas, settings: DesignSettings) -> Scene:
     def subject_given(prior: Floats) -> tuple[Mask, Floats]:
         if canvas.marked is None and canvas.cutout is not None:
             return canvas.cutout, canvas.cutout.astype(np.float32)
-        return find_subject(shades, luv, focus, prior, canvas.marked)
+        # A body's prior is bold but only roughly placed, and must not cut a shirt in two.
+        return find_subject(shades, luv, focus, prior, canvas.marked, 3 if faces else 1)
 
     # A marked face may be one of several, so at first it says nothing of the subject.
     faces = tuple(face for face in canvas.faces if np.isfinite(face.score))

@@ -23,6 +23,8 @@ _BODY = (
     (4.5, ((0.45, 0.92), (1.2, 1.3), (1.35, 3.5))),
     (7.0, ((0.3, 0.9), (1.0, 1.5), (1.0, 3.5))),
 )
+# The same for ovals, with their widths and heights. The widest leaves room for a hat.
+_HEAD = (0.0, 2.1, 2.2), (1.5, 1.4, 1.8), (4.0, 1.05, 1.55)
 
 
 def focus_of(detail: Bytes, width: int, height: int) -> Floats:
@@ -33,10 +35,16 @@ def focus_of(detail: Bytes, width: int, height: int) -> Floats:
 
 
 def find_subject(
-    labels: Ints, luv: Floats, focus: Floats, prior: Floats, rough: Mask | None = None
+    labels: Ints,
+    luv: Floats,
+    focus: Floats,
+    prior: Floats,
+    rough: Mask | None = None,
+    cohesion: float = 1,
 ) -> tuple[Mask, Floats]:
     """The subject of an (H, W, 3) Luv picture with mean-shift `labels`, which may be empty, and
-    how much each pixel catches the eye, from 0 to 1. `prior` is above 0 where it is expected."""
+    how much each pixel catches the eye, from 0 to 1. `prior` is above 0 where it is expected.
+    With more `cohesion`, like neighbours are harder to part."""
     height, width = labels.shape
     side = np.sqrt(labels.size)
     rows, columns = np.ogrid[:height, :width]
@@ -66,7 +74,7 @@ def find_subject(
         guess = np.clip(hint / 0.02, -9, 9) * np.where(np.abs(hint) > 0.06, 3, 0.3)
     chosen = guess > 0
     crisp = np.minimum(1, 0.3 + borders.strength / borders.length / 2)  # An outline is in focus.
-    bond = borders.length / side * (0.006 + 0.2 * np.exp(-apart * crisp / 8))
+    bond = borders.length / side * (0.006 + 0.2 * cohesion * np.exp(-apart * crisp / 8))
     for _ in range(3):
         inside, outside = likeness @ (area * chosen), likeness @ (area * ~chosen)
         evidence = np.clip(np.log((inside + 1e-4) / (0.8 * outside + 1e-4)), -2.5, 2.5)
@@ -146,8 +154,9 @@ def bodies(faces: tuple[Face, ...], width: int, height: int) -> Floats:
         for belief, outline in _BODY:
             corners = [face.at(0.5 + side * x, y) for side in (1, -1) for x, y in outline[::side]]
             cv2.fillPoly(prior, [np.rint(corners).astype(np.int32)], belief / (1 + face.loose))
-        head = face.at(0.5, 0.3), (1.4 * face.width, 1.9 * face.height), 0
-        cv2.ellipse(prior, head, 4, cv2.FILLED)
+        for belief, wide, tall in _HEAD:
+            head = face.at(0.5, 0.25), (wide * face.width, tall * face.height), 0
+            cv2.ellipse(prior, head, belief, cv2.FILLED)
     return prior
 
 

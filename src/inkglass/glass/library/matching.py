@@ -168,12 +168,14 @@ def choose_glass(
 
     random, picks = np.random.default_rng(seed), np.full(groups.max() + 1, -1)
     dullness = np.maximum(_DULL - library.unrest, 0)
+    # A drawing is matched at a third of the luminosity, but its glass should be no duller.
+    liveliness = max(settings.luminosity, min(1, 3 * settings.luminosity))
     for each in np.argsort(-np.bincount(groups, area), kind="stable"):
         members = np.flatnonzero(groups == each)
         share = weights[members] / weights[members].sum()
         colour = share @ wanted[members]
         deviations = np.tensordot(share, samples[members] - means[members, None], 1)
-        typical = colour + _enlivened(deviations, settings.luminosity)
+        typical = colour + _enlivened(deviations, liveliness)
         if calm[members].any():
             strict = settings.replace(tolerance=0)
             picks[each] = shortlist(typical, features[members[0]], library, strict, library.unrest)[
@@ -182,9 +184,7 @@ def choose_glass(
             continue
         # Mottles pass for leaves and earth, but look like snow in a sky and a rash on a subject.
         spottiness = np.clip(colour[0] / 5 - 12, 0, 4) + 2 * subject[members].any()
-        handicap = settings.luminosity * dullness
-        # A drawing is matched at a third of the luminosity, and shuns mottles no less.
-        handicap += min(1, 3 * settings.luminosity) * spottiness * library.spotted
+        handicap = liveliness * (dullness + spottiness * library.spotted)
         if settings.colors is not None:
             alike, picked = (
                 subject == subject[members[share.argmax()]],
