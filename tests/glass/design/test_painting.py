@@ -15,6 +15,7 @@ from inkglass.glass.design.painting import paint_face
 from inkglass.glass.design.segmentation import to_luv
 from inkglass.glass.design.settings import DesignSettings
 from inkglass.glass.design.studying import study
+from inkglass.glass.design.subject import bodies
 
 # Where the features are, in pixels of scikit-image's photos (model-labelled).
 ASTRONAUT_EYES, ASTRONAUT_MOUTH = [(204, 101), (247, 104)], (224, 146)
@@ -169,3 +170,9 @@ def test_a_long_crease_is_traced_and_freckles_are_not():
     easel = Easel(photo, (260, 300), (260, 300))
     (stroke,) = paint_likeness(easel, glass > 0, Face(40, 100, 180, 180, 1), kiln=True).trace
     assert stroke.bounds == pytest.approx((90, 49, 171, 52), abs=3)
+
+
+def test_people_cheek_to_cheek_do_not_push_each_other_out_of_the_subject():
+    faces = Face(60, 80, 100, 100, 1), Face(150, 90, 100, 100, 1)
+    together = bodies(faces, 320, 320)
+    assert all((together >= bodies((face,), 320, 320)).all() for face in faces)

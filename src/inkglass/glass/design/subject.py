@@ -147,16 +147,19 @@ def _salience(
 
 def bodies(faces: tuple[Face, ...], width: int, height: int) -> Floats:
     """A prior for the hair and shoulders that go with each face."""
-    prior = np.zeros((height, width), np.float32)
-    if faces:  # The larger a face, the surer we are that the picture is of that person alone.
-        prior -= 4 * min(0.35, max(face.width for face in faces) / min(width, height))
+    # The larger a face, the surer we are that the picture is of that person alone.
+    widest = max((face.width for face in faces), default=0)
+    ground = np.full((height, width), -4 * min(0.35, widest / min(width, height)), np.float32)
+    prior = ground.copy()
     for face in faces:
+        own = ground.copy()
         for belief, outline in _BODY:
             corners = [face.at(0.5 + side * x, y) for side in (1, -1) for x, y in outline[::side]]
-            cv2.fillPoly(prior, [np.rint(corners).astype(np.int32)], belief / (1 + face.loose))
+            cv2.fillPoly(own, [np.rint(corners).astype(np.int32)], belief / (1 + face.loose))
         for belief, wide, tall in _HEAD:
             head = face.at(0.5, 0.25), (wide * face.width, tall * face.height), 0
-            cv2.ellipse(prior, head, belief, cv2.FILLED)
+            cv2.ellipse(own, head, belief, cv2.FILLED)
+        np.maximum(prior, own, out=prior)
     return prior
 
 
