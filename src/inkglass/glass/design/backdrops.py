@@ -11,7 +11,7 @@ import numpy as np
 from inkglass.arrays import Bytes, Floats, Mask
 from inkglass.glass.design.contours import unshaded
 from inkglass.glass.design.drawings import disc
-from inkglass.glass.design.regions import connected
+from inkglass.glass.design.retouching import flooded
 from inkglass.glass.design.scene import Scene
 from inkglass.glass.design.segmentation import to_luv
 
@@ -55,9 +55,5 @@ def _with_ground(scene: Scene, ground: Mask, colour: Bytes) -> Scene:
     grey = cv2.cvtColor(scene.photo, cv2.COLOR_RGB2GRAY) + np.float32(120)
     shade = np.clip(grey / grey[ground].mean(), 0.7, 1.3)[..., None]
     dyed = np.minimum(shade * colour, 255).astype(np.uint8)
-    return replace(
-        scene,
-        photo=np.where(ground[..., None], dyed, scene.photo),
-        colours=np.where(ground[..., None], to_luv(colour[None, None]), scene.colours),
-        labels=connected(np.where(ground, -1, scene.labels)),
-    )
+    photo = np.where(ground[..., None], dyed, scene.photo)
+    return replace(flooded(scene, ground, colour), photo=photo)

@@ -42,6 +42,12 @@ def _contours(luv: Floats) -> Floats:
     return np.asarray(np.maximum(strength - 0.6 * cv2.blur(strength, (15, 15)), 0))
 
 
+def grain_of(grey: Floats, sigma: float) -> tuple[Floats, Floats]:
+    """The way that a picture's edges run within about `sigma` pixels, as `combed` takes it."""
+    dx, dy = slopes(grey, 1)
+    return blur(dy * dy - dx * dx, sigma), blur(-2 * dx * dy, sigma)
+
+
 def combed(image: Floats, cosine: Floats, sine: Floats, reaches: tuple[float, ...]) -> list[Floats]:
     """Blurred further with each reach, along the way that `cosine` and `sine` give at twice its
     angle."""

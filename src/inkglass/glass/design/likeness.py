@@ -10,9 +10,8 @@ import numpy as np
 
 from inkglass.arrays import Floats, Mask
 from inkglass.faces import Face
-from inkglass.glass.design.contours import combed
+from inkglass.glass.design.contours import combed, grain_of
 from inkglass.glass.design.easel import Brushwork, Easel, blur
-from inkglass.glass.design.segmentation import slopes
 
 _FACE_PIXELS = 230
 _MAT = 0.17  # A painter builds up shade in coats, each about this dark.
@@ -27,7 +26,7 @@ def paint_likeness(easel: Easel, glass: Mask, face: Face, kiln: bool) -> Brushwo
     patch = easel.patch(np.array([left - 2, top - 2, left + width + 2, top + height + 2]), zoom)
     inside, lab = patch.sample(glass), patch.lab
     cover = np.clip(3 * blur(inside, max(1, zoom)) - 0.5, 0, 1)
-    light = lab[..., 0] + 6
+    light = unsmoothed = lab[..., 0] + 6
     for _ in range(2):
         light = np.asarray(cv2.bilateralFilter(light, 7, 7, 3), np.float32)
     columns, rows = patch.places
@@ -46,8 +45,7 @@ def paint_likeness(easel: Easel, glass: Mask, face: Face, kiln: bool) -> Brushwo
     clear_of_lead = np.clip(4 * blur(inside, 4) - 3, 0, 1)
     features = features * clear_of_lead
 
-    dx, dy = slopes(light, 1)
-    way = blur(dy * dy - dx * dx, 3.5), blur(-2 * dx * dy, 3.5)
+    way = grain_of(light, 3.5)
     brushed = combed(light, *way, (1, 2.5, 5))[-1]
     light = brushed + 0.8 * features * (light - brushed)
 
@@ -62,7 +60,7 @@ def paint_likeness(easel: Easel, glass: Mask, face: Face, kiln: bool) -> Brushwo
     trace = patch.shapes(depth - floor, 12 if kiln else 45)
 
     if kiln and not face.loose:
-        fine = 1 - blur(lab[..., 0] + 6, 0.9) / blur(lab[..., 0] + 6, 2.6)
+        fine = 1 - blur(unsmoothed, 0.9) / blur(unsmoothed, 2.6)
         crease = combed(fine, *way, (1, 2.5, 4))[-1] * clear_of_lead
         trace += patch.shapes(crease - max(0.035, np.percentile(crease[inside > 0], 93)), 14)
 

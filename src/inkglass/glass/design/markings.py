@@ -10,11 +10,10 @@ import cv2
 import numpy as np
 
 from inkglass.arrays import Floats, Ints, Mask
-from inkglass.glass.design.contours import combed
+from inkglass.glass.design.contours import combed, grain_of
 from inkglass.glass.design.drawings import disc
 from inkglass.glass.design.easel import Brushwork, Easel, blur
 from inkglass.glass.design.regions import means
-from inkglass.glass.design.segmentation import slopes
 
 _PIXELS_ACROSS = 680  # the side of a square panel
 _WIDEST = 8
@@ -35,8 +34,7 @@ def paint_markings(
     patch = easel.patch(np.array([left, top, left + width, top + height]), zoom)
     weight, seams = patch.sample(traced), patch.sample(_seams(labels))
     grey = cv2.cvtColor(patch.colours, cv2.COLOR_RGB2GRAY) * np.float32(0.86) + 35
-    dx, dy = slopes(grey, 1)
-    finer, light = combed(grey, blur(dy * dy - dx * dx, 2), blur(-2 * dx * dy, 2), (1, 2.5))
+    finer, light = combed(grey, *grain_of(grey, 2), (1, 2.5))
     pieces = patch.sample(labels + 1).astype(np.int32)
     mean, square = means(pieces, np.dstack([light, light * light])).T
     glass = (mean + 0.75 * np.sqrt(np.maximum(square - mean**2, 0))).astype(np.float32)[pieces]

@@ -73,14 +73,21 @@ def with_snouts(scene: Scene, length: float) -> Scene:
     return scene
 
 
-def _with_shapes(scene: Scene, shapes: Mask, colour: Floats) -> Scene:
-    """Plain shapes of our own, each to be one piece."""
+def flooded(scene: Scene, shapes: Mask, colour: Floats | Bytes) -> Scene:
+    """Each of the `shapes` as one region of one colour."""
     glass = np.array([[colour]], np.uint8)
     return replace(
         scene,
         photo=np.where(shapes[..., None], glass, scene.photo),
         colours=np.where(shapes[..., None], to_luv(glass), scene.colours),
         labels=connected(np.where(shapes, -1, scene.labels)),
+    )
+
+
+def _with_shapes(scene: Scene, shapes: Mask, colour: Floats) -> Scene:
+    """Plain shapes of our own, each to be one piece."""
+    return replace(
+        flooded(scene, shapes, colour),
         edges=np.maximum(scene.edges, DRAWN_EDGE * shapes),
         subject=scene.subject | shapes,
         importance=np.maximum(scene.importance, shapes),
