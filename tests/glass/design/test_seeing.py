@@ -163,3 +163,23 @@ def test_lens_flare_below_the_sun_takes_its_colour():
     photo = study(lay_out(grainy(picture), settings, Marks()), settings).photo
     red, green, blue = photo[len(photo) * 157 // 240, photo.shape[1] * 200 // 320]
     assert red > green > blue
+
+
+def half_veined_ball():
+    plain = plain_subject((200, 40, 40), (150, 190, 230))
+    right = (plain[..., 0] == 200) & (np.arange(640) >= 320)
+    plain[right] = 230, 170, 40
+    plain[right] += 14 * np.sin(np.nonzero(right)[0] / 1.5)[:, None]
+    return grainy(plain, 2)
+
+
+def test_spare_seams_go_to_a_veined_half_before_a_plain_one():
+    panel = design_panel(half_veined_ball(), pieces=30, width="320mm")
+    halves = (shapely.Point(x, 120).buffer(40) for x in (112, 208))
+    bare, veined = (seams_of(panel).intersection(half).length for half in halves)
+    assert bare < 0.6 * veined
+
+
+def test_a_ball_of_two_colours_is_no_seed_head():
+    settings = DesignSettings(width="320mm")
+    assert study(lay_out(half_veined_ball(), settings, Marks()), settings).rosette is None

@@ -20,6 +20,7 @@ from inkglass.glass.design.settings import DesignSettings
 from inkglass.glass.design.tidying import clipped, relaxed, without_threads
 
 _LUV_WEIGHTS = np.array([1.0, 0.75, 0.75], np.float32)
+_ASKED_FOR = 2.0  # Only the user's brush for detail gives more importance than this.
 _FAINT = np.log1p(1.2)  # Luv units a pixel
 _AREA, _COLOUR, _SQUARES, _IMPORTANCE, _SUBJECT, _FACE, _EDGES, _PAINTED, _CLUTTER = (
     0,
@@ -57,6 +58,13 @@ class Plan:
         contrast = float(np.linalg.norm(self.colour[one] - self.colour[other])) + 2
         outline = 1 + 3 * abs(self.subject[one] - self.subject[other])
         return float(contrast * outline * np.sqrt(self.importance[[one, other]].max()))
+
+
+def _unlike_skin(mean: Floats) -> Floats:
+    """From 1 down to little for regions of a face's tint, so that a neck is not criss-crossed."""
+    tint = mean[:, 2:4] / np.maximum(mean[:, 1:2], 10)
+    apart = np.linalg.norm(tint[:, None] - tint[mean[:, _FACE] > 0.5], axis=2)
+    return np.asarray(np.clip(apart.min(axis=1, initial=1) / 0.3 - 0.3, 0.15, 1))
 
 
 class Planner:
@@ -133,6 +141,9 @@ class Planner:
         explained = (area[a] * area[b] / (area[a] + area[b])) ** 0.92 / borders.length**0.55
         importance = np.maximum(mean[a, _IMPORTANCE], mean[b, _IMPORTANCE])
         importance *= 1 - 0.75 * np.minimum(mean[a, _PAINTED], mean[b, _PAINTED])
+        if self.scene.people:
+            clothed = _unlike_skin(mean)
+            importance *= np.maximum(clothed[a], clothed[b]) ** 2
         behind = 1 - np.maximum(mean[a, _SUBJECT], mean[b, _SUBJECT])
         importance *= np.clip(seen / 28, 0.15, 1.6) ** behind  # Only bold shapes show back there.
         outline = np.abs(mean[a, _SUBJECT] - mean[b, _SUBJECT]) ** 2
@@ -150,12 +161,18 @@ class Planner:
         one, other = borders.first[faint] - 1, borders.second[faint] - 1
         ground = mean[:, _SUBJECT] < 0.35
         smooth = means(labels + 1, self._logs)[1:, 0] < _FAINT
-        smooth &= mean[:, _IMPORTANCE] < 2  # unless the user asked for detail there
+        smooth &= mean[:, _IMPORTANCE] < _ASKED_FOR
         faded = ground.copy()
         for _ in range(3):
             reached = np.concatenate([one[faded[other]], other[faded[one]]])
             faded[reached] |= smooth[reached]
         return np.asarray(faded & ~ground & (mean[:, _COLOUR][:, 0] > 75))
+
+    def _edges_within(self, labels: Ints) -> Floats:
+        """Each region's mean edge strength, away from its border."""
+        block = np.ones((7, 7), np.uint8)
+        inner = cv2.morphologyEx(labels.astype(np.float32), cv2.MORPH_GRADIENT, block) == 0
+        return means((labels + 1) * inner, self.scene.edges, int(labels.max()) + 2)[1:, 0]
 
     def _described(self, labels: Ints) -> Plan:
         sums = totals(labels + 1, self._layers)[1:]
@@ -168,12 +185,14 @@ class Planner:
         appetite = (0.03 + mean[:, _IMPORTANCE]) ** 0.85 * (0.4 + spread / 15) * ~face
         appetite *= (1 - 0.9 * mean[:, _PAINTED]) ** 2
         appetite /= 1 + (mean[:, _CLUTTER] / 4.5) ** 4
-        tint = mean[:, 2:4] / np.maximum(mean[:, 1:2], 10)
-        unlike_skin = np.linalg.norm(tint[:, None] - tint[face], axis=2).min(axis=1, initial=1)
-        appetite *= np.clip(unlike_skin / 0.3 - 0.3, 0.15, 1) ** 2  # A neck is not criss-crossed.
+        appetite *= _unlike_skin(mean) ** 2
         calm = (mean[:, _SUBJECT] < 0.35) & (mean[:, _IMPORTANCE] < 1)
         if self.scene.ink is not None:  # The artist has divided the rest already.
             appetite = np.where(calm, 0.5, appetite)
+        elif self.scene.rosette is None:
+            # Unless it is a spoke, a seam across a plain petal would pass for the edge of another.
+            exempt = calm | (mean[:, _IMPORTANCE] > _ASKED_FOR)
+            appetite *= np.where(exempt, 1, np.clip(self._edges_within(labels) / 1.4, 0.45, 1) ** 2)
         return Plan(
             labels,
             mean[:, _COLOUR],

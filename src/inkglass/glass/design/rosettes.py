@@ -47,6 +47,9 @@ def find_rosette(luv: Floats, edges: Floats, subject: Mask, length: float) -> Ro
     central = abs(hub.place - head.place) < 0.4 * head.radius
     if not central or hub.score < max(12, 1.5 * np.median(unlike[within])):
         return None
+    # A hub stands alone. Half of a two-coloured ball runs on to the rim.
+    if np.quantile(unlike[within & ~hub.covers(subject.shape, 1.5)], 0.8) > 0.8 * hub.score:
+        return None
     return Rosette(head, hub, _echoes(unlike, subject, head, length))
 
 
